@@ -1,0 +1,1 @@
+"""The course as files: copy it, link to it, run it, export it."""

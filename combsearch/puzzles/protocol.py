@@ -1,0 +1,30 @@
+"""What the stepper needs to know about a puzzle."""
+
+from collections.abc import Collection, Iterable
+from typing import Any, Protocol, runtime_checkable
+
+Mark = Any  # one choice, such as (row, col) for a queen; anything hashable will do
+Marks = frozenset[Mark]
+
+
+@runtime_checkable
+class Puzzle(Protocol):
+    """A board is a set of marks: the choices made so far. Three methods are required.
+
+    Four more are optional, and improve what the stepper shows:
+
+    - `picture(marks, focus)`: HTML or SVG. `focus` is None, or the mark being tried (it is not
+      in `marks`), or the mark just made (it is).
+    - `describe(mark)`: a phrase, such as "row 2, column 1".
+    - `explain(mark, marks)`: a sentence on why `mark` clashes with `marks`.
+    - `why_stuck(marks)`: a sentence on why the board is a dead end, or None.
+    """
+
+    def marks(self, value: Any) -> Iterable[Mark] | None:
+        """The choices that a variable's value stands for, or None if it is not a board."""
+
+    def clashes(self, marks: Marks) -> Collection[Mark]:
+        """The marks that break a rule. Empty if all is well."""
+
+    def is_solution(self, marks: Marks) -> bool:
+        """Is this board, which has no clash, complete?"""

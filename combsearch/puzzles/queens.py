@@ -1,0 +1,140 @@
+"""The N-Queens puzzle: read a board however it is stored, find its clashes, draw it."""
+
+from collections import deque
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any
+
+from combsearch.puzzles.grid import CLASH, FOCUS, INK, RED, Square, grid_html
+from combsearch.puzzles.protocol import Marks
+
+LARGEST = 64  # beyond this a square is too small to see
+LIGHT, DARK = "#f3e9d2", "#cdb38b"
+EMPTY = {0, -1, None, "", " ", ".", "_", "-", "0", "*", "·", "□"}
+SEQUENCES = (tuple, list, deque)
+
+
+@dataclass(frozen=True)
+class Queens:
+    """An n-by-n board. A mark is the (row, col) of a queen."""
+
+    n: int
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.n, Integral) or isinstance(self.n, bool):
+            raise TypeError(f"n must be a whole number, as in Queens(8), not {self.n!r}.")
+        if not 0 <= self.n <= LARGEST:
+            raise ValueError(f"n must be from 0 to {LARGEST}, as in Queens(8), not {self.n}.")
+
+    def marks(self, value: Any) -> Marks | None:
+        """Read a column per row, a grid, (row, col) pairs or a {row: col} dict.
+
+        >>> Queens(3).marks([2, -1, -1]) == Queens(3).marks(["..Q"]) == {(0, 2)}
+        True
+        """
+        squares = self._squares(value.tolist() if hasattr(value, "tolist") else value)
+        if squares is None or not all(map(self._on_board, squares)):
+            return None
+        return frozenset((int(row), int(col)) for row, col in squares)
+
+    def _squares(self, value: Any) -> list[Any] | None:
+        if isinstance(value, dict):
+            if all(isinstance(key, tuple) for key in value):
+                return [square for square, held in value.items() if _is_queen(held)]
+            value = [value.get(row) for row in range(self.n)] if len(value) <= self.n else None
+        if isinstance(value, set | frozenset):
+            return list(value)
+        if not isinstance(value, SEQUENCES):
+            return None
+        if all(col is None or isinstance(col, Integral) for col in value):
+            return [(row, col) for row, col in enumerate(value) if col not in (-1, None)]
+        is_grid = all(isinstance(row, (str, *SEQUENCES)) and len(row) == self.n for row in value)
+        if is_grid and not (self.n == 2 and isinstance(value[0], tuple)):  # those are pairs
+            held = {(r, c): x for r, row in enumerate(value) for c, x in enumerate(row)}
+            if any(isinstance(x, SEQUENCES) for x in held.values()):
+                return None
+            return [square for square, x in held.items() if _is_queen(x)]
+        return list(value)
+
+    def _on_board(self, square: Any) -> bool:
+        return (
+            isinstance(square, tuple | list)
+            and len(square) == 2
+            and all(isinstance(i, Integral) and not isinstance(i, bool) for i in square)
+            and all(0 <= i < self.n for i in square)
+        )
+
+    def clashes(self, marks: Marks) -> Marks:
+        """The queens that attack one another."""
+        lines = [(r, c, r + c, r - c) for r, c in marks]
+        if all(len(set(family)) == len(marks) for family in zip(*lines, strict=True)):
+            return frozenset()
+        return frozenset(queen for queen in marks if attackers(queen, marks))
+
+    def is_solution(self, marks: Marks) -> bool:
+        return len(marks) == self.n
+
+    def describe(self, mark: Square) -> str:
+        return f"row {mark[0]}, column {mark[1]}"
+
+    def explain(self, mark: Square, marks: Marks) -> str:
+        row, col = attackers(mark, marks)[0]
+        if row == mark[0]:
+            culprit = f"column {col}, along the row"
+        else:
+            culprit = f"row {row}, along {'the column' if col == mark[1] else 'a diagonal'}"
+        return f"{self.describe(mark).capitalize()} is attacked by the queen in {culprit}."
+
+    def why_stuck(self, marks: Marks) -> str | None:
+        lines = range(self.n)
+        for row in sorted(set(lines) - {row for row, _ in marks}):
+            if all(attackers((row, col), marks) for col in lines):
+                return f"Every square in row {row} is attacked."
+        for col in sorted(set(lines) - {col for _, col in marks}):
+            if all(attackers((row, col), marks) for row in lines):
+                return f"Every square in column {col} is attacked."
+        return None
+
+    def picture(self, marks: Marks, focus: Square | None = None, *, width: int = 256) -> str:
+        """The board, with a line from the focus to the queen that attacks it."""
+        attacker = attackers(focus, marks)[:1] if focus else []
+        line = _line_between(attacker[0], focus) if attacker and focus else {}
+        alarmed = self.clashes(marks) | set(attacker)
+
+        def draw(square: Square) -> tuple[str, str]:
+            plain = f"background-color:{DARK if sum(square) % 2 else LIGHT};"
+            ring = f"box-shadow:inset 0 0 0 3px {RED if attacker else INK};" * (square == focus)
+            if square in alarmed:  # dashed, so that colour is not the only sign
+                return "♛", CLASH + (ring or f"outline:2px dashed {RED};outline-offset:-3px;")
+            if square in marks:
+                return "♛", FOCUS + ring if ring else f"{plain}color:{INK}"
+            if square == focus:
+                return ("✕", CLASH + ring) if attacker else ("?", FOCUS + ring)
+            return "", plain + line.get(square, "")
+
+        side = max(8, min(width // max(self.n, 1), width // 5))
+        return grid_html(self.n, side, draw, first_label=0 if side >= 20 else None)
+
+
+def attackers(square: Square, queens: Marks) -> list[Square]:
+    """The other queens on a line with this square, nearest first."""
+    row, col = square
+    found = [
+        (r, c)
+        for r, c in queens
+        if (r, c) != square and (r == row or c == col or abs(r - row) == abs(c - col))
+    ]
+    return sorted(found, key=lambda q: (max(abs(q[0] - row), abs(q[1] - col)), q))
+
+
+def _is_queen(held: Any) -> bool:
+    return isinstance(held, str | int | float) and held not in EMPTY
+
+
+def _line_between(p: Square, q: Square) -> dict[Square, str]:
+    """The style that draws a stroke through each square strictly between p and q."""
+    length = max(abs(q[0] - p[0]), abs(q[1] - p[1]))
+    down, right = (q[0] - p[0]) // length, (q[1] - p[1]) // length
+    angle = 0 if not down else 90 if not right else 45 * down * right
+    stroke = f"background-image:linear-gradient({angle}deg,#0000 46%,{RED} 46% 54%,#0000 54%)"
+    return {(p[0] + i * down, p[1] + i * right): stroke for i in range(1, length)}

@@ -1,0 +1,167 @@
+"""A Sudoku grid: its clues, its rules, and what the stepper needs to know about it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from itertools import product
+from typing import Any
+
+from combsearch.puzzles.grid import Square
+from combsearch.puzzles.protocol import Marks
+from combsearch.puzzles.sudoku_picture import sudoku_html
+
+BOXES = {4: (2, 2), 6: (2, 3), 9: (3, 3), 16: (4, 4)}  # size: (rows, columns) of a box
+SYMBOLS = "123456789ABCDEFG"
+Entry = tuple[int, int, int]  # (row, col, digit)
+
+
+class SudokuError(ValueError):
+    """A puzzle cannot be read, or breaks the rules. The message names the cause and the place."""
+
+
+class Sudoku(Mapping[Square, int]):
+    """A read-only mapping {(row, col): digit} of the filled cells. `read_sudoku` makes one."""
+
+    __slots__ = ("_digits", "_size", "_symbols")
+
+    def __init__(self, digits: Sequence[int], symbols: Sequence[str] | None = None) -> None:
+        """`digits` lists the grid row by row, with 0 for a blank."""
+        self._size = round(len(digits) ** 0.5)
+        if self._size not in BOXES or self._size**2 != len(digits):
+            raise SudokuError(f"A Sudoku has 16, 36, 81 or 256 cells, not {len(digits)}.")
+        self._digits = bytes(digits)  # compact, since a file can hold a million puzzles
+        self._symbols = symbols or SYMBOLS[: self._size]
+
+    @property
+    def size(self) -> int:
+        return self._size
+
+    @property
+    def symbols(self) -> Sequence[str]:
+        """`symbols[d - 1]` is how digit d is written."""
+        return self._symbols
+
+    @property
+    def rows(self) -> tuple[tuple[int, ...], ...]:
+        """The grid, with 0 for a blank."""
+        n = self._size
+        return tuple(tuple(self._digits[start : start + n]) for start in range(0, n * n, n))
+
+    def __getitem__(self, cell: Square) -> int:
+        match cell:
+            case (int(row), int(col)) if 0 <= row < self._size and 0 <= col < self._size:
+                if digit := self._digits[row * self._size + col]:
+                    return digit
+        raise KeyError(cell)
+
+    def __iter__(self) -> Iterator[Square]:
+        return (divmod(i, self._size) for i, digit in enumerate(self._digits) if digit)
+
+    def __len__(self) -> int:
+        return len(self._digits) - self._digits.count(0)
+
+    def __str__(self) -> str:
+        return "\n".join(
+            "".join(self._symbols[d - 1] if d else "." for d in row) for row in self.rows
+        )
+
+    def __repr__(self) -> str:
+        return f"<Sudoku {self._size}x{self._size} with {len(self)} filled>"
+
+    def _repr_html_(self) -> str:
+        return sudoku_html(self, self._symbols, BOXES[self._size], clues=self)
+
+    # The Puzzle protocol. A mark is the (row, col, digit) of an entry that is not a clue.
+
+    def marks(self, value: Any) -> Marks | None:
+        """Read a {(row, col): digit} mapping, a grid, or the cells in one flat sequence."""
+        n = self._size
+        value = value.tolist() if hasattr(value, "tolist") else value
+        if isinstance(value, list | tuple) and len(value) == n:
+            if not all(isinstance(row, list | tuple | str) and len(row) == n for row in value):
+                return None
+            value = [held for row in value for held in row]
+        if isinstance(value, list | tuple | str) and len(value) == n * n:
+            value = {divmod(i, n): held for i, held in enumerate(value)}
+        if not isinstance(value, Mapping) or not value.keys() <= peers(n).keys():
+            return None
+        digit_of: dict[Any, int] = dict.fromkeys([None, "", " ", ".", "0"], 0)
+        digit_of |= {d: d for d in range(n + 1)} | {s: d for d, s in enumerate(self._symbols, 1)}
+        if not all(isinstance(x, int | str | None) and x in digit_of for x in value.values()):
+            return None
+        entries = {(*cell, digit_of[held]) for cell, held in value.items() if digit_of[held]}
+        return frozenset(entries - {(*cell, digit) for cell, digit in self.items()})
+
+    def clashes(self, marks: Marks) -> Marks:
+        """The entries that repeat a digit or overwrite a clue, and the clues that they hit."""
+        board = self._with(marks)
+        found = {(r, c, d) for r, c, d in marks if (r, c) in self}
+        for r, c, digit in marks:
+            for other in repeats(board, (r, c), digit, self._size):
+                found |= {(r, c, digit), (*other, digit)}
+        return frozenset(found)
+
+    def is_solution(self, marks: Marks) -> bool:
+        return len(self) + len(marks) == len(self._digits)
+
+    def describe(self, mark: Entry) -> str:
+        return f"{self._symbols[mark[2] - 1]} in row {mark[0]}, column {mark[1]}"
+
+    def explain(self, mark: Entry, marks: Marks) -> str:
+        row, col, digit = mark
+        if (row, col) in self:
+            return f"Row {row}, column {col} holds a clue, which must not change."
+        r, c = repeats(self._with(marks), (row, col), digit, self._size)[0]
+        unit = "row" if r == row else "column" if c == col else "box"
+        other = self.describe((r, c, digit))
+        return f"{self.describe(mark)} clashes with the {other}, in the same {unit}."
+
+    def why_stuck(self, marks: Marks) -> str | None:
+        for (row, col), digits in pencil_marks(self._with(marks), self._size).items():
+            if not digits:
+                return f"No digit is left for row {row}, column {col}."
+        return None
+
+    def picture(self, marks: Marks, focus: Entry | None = None) -> str:
+        """The grid, with the candidates of every blank."""
+        board = self._with(marks)
+        pencil = pencil_marks(board, self._size)
+        if focus and focus[:2] not in board:
+            marks |= {focus}
+        return sudoku_html(
+            self._with(marks),
+            self._symbols,
+            BOXES[self._size],
+            clues=self,
+            pencil=pencil,
+            clashing={entry[:2] for entry in self.clashes(marks)},
+            focus=focus[:2] if focus else None,
+        )
+
+    def _with(self, marks: Marks) -> dict[Square, int]:
+        return dict(self) | {(row, col): digit for row, col, digit in marks}
+
+
+@cache
+def peers(size: int) -> dict[Square, list[Square]]:
+    """For each cell, the other cells of its row, its column and its box."""
+    height, width = BOXES[size]
+    cells = [(row, col) for row, col in product(range(size), repeat=2)]
+    box = {(row, col): (row // height, col // width) for row, col in cells}
+    return {
+        p: [q for q in cells if q != p and (q[0] == p[0] or q[1] == p[1] or box[q] == box[p])]
+        for p in cells
+    }
+
+
+def repeats(board: Mapping[Square, int], cell: Square, digit: int, size: int) -> list[Square]:
+    """The peers of a cell that hold this digit."""
+    return [other for other in peers(size)[cell] if board.get(other) == digit]
+
+
+def pencil_marks(board: Mapping[Square, int], size: int) -> dict[Square, set[int]]:
+    """For each blank, the digits that no peer holds."""
+    return {
+        cell: set(range(1, size + 1)).difference(map(board.get, others))
+        for cell, others in peers(size).items()
+        if cell not in board
+    }

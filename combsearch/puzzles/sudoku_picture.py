@@ -1,0 +1,49 @@
+"""Draw a Sudoku."""
+
+from collections.abc import Collection, Mapping, Sequence
+from html import escape
+
+from combsearch.puzzles.grid import CLASH, FOCUS, INK, RED, Square, grid_html
+
+# Grey shows on a light page and on a dark one, so plain cells take the page's own colours.
+THIN, THICK = "1px solid #999", "2px solid #777"
+CLUE = "font-weight:bold;background-color:rgba(128,128,128,0.18);"
+
+
+def sudoku_html(
+    board: Mapping[Square, int],
+    symbols: Sequence[str],
+    box: tuple[int, int],
+    *,
+    clues: Collection[Square],
+    pencil: Mapping[Square, Collection[int]] | None = None,
+    clashing: Collection[Square] = (),
+    focus: Square | None = None,
+) -> str:
+    """The filled cells with the clues in bold, and the `pencil` marks of the blanks."""
+    height, width = box
+    size = height * width
+
+    def small_digits(digits: Collection[int]) -> str:
+        gap = "&#8199;" * len(symbols[-1])  # as wide as a digit, so each keeps its place
+        slots = [escape(s) if d in digits else gap for d, s in enumerate(symbols, 1)]
+        return "<br>".join("&#8201;".join(slots[i : i + width]) for i in range(0, size, width))
+
+    def draw(cell: Square) -> tuple[str, str]:
+        row, col = cell
+        style = f"border:{THIN};"
+        style += f"border-top:{THICK};" * (row % height == 0)
+        style += f"border-left:{THICK};" * (col % width == 0)
+        style += f"border-bottom:{THICK};" * (row == size - 1)
+        style += f"border-right:{THICK};" * (col == size - 1)
+        style += CLUE * (cell in clues)
+        stuck = cell not in board and pencil is not None and not pencil[cell]
+        if cell in clashing or stuck:
+            style += f"{CLASH}outline:2px dashed {RED};outline-offset:-3px;"
+        elif cell == focus:
+            style += f"{FOCUS}box-shadow:inset 0 0 0 2px {INK};"
+        if cell in board or stuck:
+            return "✕" if stuck else escape(symbols[board[cell] - 1]), style + "font-size:19px"
+        return small_digits(pencil[cell]) if pencil else "", style + "font-size:10px"
+
+    return grid_html(size, 44 if pencil and size > 9 else 34, draw)

@@ -1,0 +1,1 @@
+"""Record an ordinary function, and find the search tree in what it did."""

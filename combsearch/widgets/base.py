@@ -1,0 +1,40 @@
+"""What every widget shares: its files, its style, and a still picture for when no kernel runs."""
+
+from pathlib import Path
+from typing import Any
+
+import anywidget
+
+
+def assets(*names: str) -> str:
+    """The text of JavaScript or CSS files in this folder, joined, since anywidget takes one."""
+    return "\n".join(Path(__file__).with_name(name).read_text(encoding="utf-8") for name in names)
+
+
+class Widget(anywidget.AnyWidget):
+    """A subclass sets `_esm` and `_css`, and writes `_still` and `_reply`."""
+
+    def __init__(self, **state: Any) -> None:
+        super().__init__(**state)
+        self.on_msg(self._receive)
+
+    def _still(self) -> str:
+        """HTML for a saved notebook. Only tables, `<details>` and inline styles survive there."""
+        raise NotImplementedError
+
+    def _reply(self, request: dict[str, Any]) -> Any:
+        """The answer to `ask(request)` in base.js."""
+        raise NotImplementedError
+
+    def _receive(self, _widget: object, message: dict[str, Any], _buffers: object) -> None:
+        try:
+            self.send({"id": message["id"], "reply": self._reply(message["request"])})
+        except Exception as error:  # JupyterLab would hide it, so the widget shows it
+            self.send({"id": message["id"], "error": f"{type(error).__name__}: {error}"})
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}>"  # the default holds an address, which nbval compares
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
+        data, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
+        return data | {"text/plain": repr(self), "text/html": self._still()}, metadata
