@@ -1,0 +1,98 @@
+"""How an exercise and a quiz are written down. docs/exercises.md is the guide."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from inspect import cleandoc
+from typing import Any
+
+Function = Callable[..., Any]
+Case = tuple[Any, ...]  # the arguments of one call
+
+
+@dataclass(frozen=True)
+class Arg:
+    """An argument that is made afresh for each call, and shown as `text`."""
+
+    text: str
+    make: Callable[[], Any]
+
+    def __repr__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """What to say to a student whose function behaves in a known wrong way on every case."""
+
+    says: str
+    like: Function | None = None  # a function with the mistake, which theirs must agree with
+    when: Function | None = None  # or when(got, *args), which must hold wherever theirs is wrong
+
+
+@dataclass(eq=False, kw_only=True)
+class Exercise:
+    """A function for the student to write. It is named after the starter's `def my_name`."""
+
+    starter: str
+    answer: str
+    reasoning: str
+    hints: Sequence[str]
+    oracle: Function
+    cases: Sequence[Case]  # smallest first
+    more_cases: Sequence[Case]  # not shown to `check`: the tests use them to find gaps in `cases`
+    mistakes: Sequence[Mistake] = ()
+    uses: Sequence[Any] = ()  # functions and classes that the notebook defines above the exercise
+    ordered: bool = False
+    returns: type | None = None
+    accepts: Function | None = None
+    lazy: bool = False
+    take: int | None = None
+    work_limit: Callable[..., int] | None = None
+    too_slow: str = ""
+    also: Callable[[Function], str | None] | None = None
+    picture: Callable[..., str] | None = None
+    puzzle: Callable[..., str] | None = None
+
+    def __post_init__(self) -> None:
+        self.starter, self.answer = cleandoc(self.starter), cleandoc(self.answer)
+        names = re.findall(r"^def my_(\w+)", self.starter, re.MULTILINE)
+        if not names:
+            raise ValueError("An exercise's starter must hold a line `def my_name(...):`.")
+        self.name: str = names[-1]
+
+    def define(self, source: str) -> Function:
+        """The function that `source` defines, as if run in the exercise's cell."""
+        names = {thing.__name__: thing for thing in self.uses} | {"__name__": "__main__"}
+        exec(compile(source, f"<{self.name}>", "exec"), names)
+        function: Function = names[f"my_{self.name}"]
+        return function
+
+
+@dataclass(frozen=True)
+class Option:
+    text: str
+    why: str
+
+
+class Right(Option):
+    """The option to choose, and the reason."""
+
+
+class Wrong(Option):
+    """A misconception, and what is wrong with it."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Quiz:
+    """A question to answer before running anything."""
+
+    name: str
+    question: str
+    options: Sequence[Option]
+    code: str = ""
+    proof: Callable[[], Any] | None = None  # computes the right option, for the tests to compare
+
+    def __post_init__(self) -> None:
+        if sum(isinstance(option, Right) for option in self.options) != 1:
+            raise ValueError(f"The quiz {self.name!r} must have exactly one Right option.")
