@@ -20,7 +20,7 @@ Series = Mapping[str, Iterable[float | None]]  # a label and its values; None le
 
 WIDTH, HEIGHT = 640, 380  # in CSS pixels. The PNG has twice as many, for sharp screens.
 # Colour, marker, dashes and hatching, so that no series is told by colour alone. The colours are
-# Okabe and Ito's for colour-blind readers: the five that have a contrast of 3 to 1 on white.
+# Okabe and Ito's for colour-blind readers (those with a contrast of 3 to 1 on white), and a grey.
 STYLES = [
     ("#0072b2", "o", "-", ""),
     ("#d55e00", "s", "--", "//"),
@@ -165,10 +165,11 @@ def _draw_bars(plot: Plot, axes: "Axes") -> None:
         texts = [_text(y) for y in ys]
         if max(map(len, texts)) * len(plot.x) / width < 105:  # there is room for the numbers
             axes.bar_label(drawn, texts, padding=2, fontsize=9)
-    room = max(8, 66 // len(plot.x))
-    names = [textwrap.fill(_text(x), room, break_long_words=False) for x in plot.x]
-    every = math.ceil(len(plot.x) / 24)
-    axes.set_xticks(places[::every], names[::every])
+    every = math.ceil(len(plot.x) / 20)
+    room = 60 // len(places[::every])  # in letters
+    names = [textwrap.fill(_text(x), room, break_long_words=False) for x in plot.x[::every]]
+    longest = max(len(line) for name in names for line in name.split("\n"))
+    axes.set_xticks(places[::every], names, fontsize=max(7, 10.5 * room / max(room, longest)))
     axes.margins(y=0.1)
     _finish(plot, axes, from_zero=True)
 
@@ -180,7 +181,7 @@ def _draw_heat(plot: Plot, axes: "Axes") -> None:
     axes.figure.colorbar(image, label=plot.ylabel)
     axes.set(ylabel="row", xticks=plot.x, yticks=range(len(rows)))
     texts = [[_text(value) for value in row] for row in plot.series.values()]
-    size = min(10.5, 290 / len(plot.x) / max(2, *(len(text) for row in texts for text in row)))
+    size = min(10.5, 330 / len(plot.x) / max(2, *(len(text) for row in texts for text in row)))
     for r, row in enumerate(rows if size >= 6 else []):
         for c, value in enumerate(row):
             ink = "white" if value > 0.7 * most else "black"
@@ -192,6 +193,7 @@ def _finish(plot: Plot, axes: "Axes", *, from_zero: bool) -> None:
     values = [y for ys in plot.series.values() for y in ys if y is not None]
     if plot.log and any(values):
         low = math.floor(math.log10(min(y for y in values if y)))
+        low = min(low, 0) if from_zero else low  # or the lengths of bars would mislead
         high = max(low + 1, math.ceil(math.log10(max(values))))
         every = math.ceil((high - low) / 9)
         ticks = [10.0**power for power in range(low, high + 1, every)]
@@ -239,7 +241,7 @@ def _tick(y: float, largest: float) -> str:
     >>> _tick(1000, 5000), _tick(1000, 1e9), _tick(2.5e9, 3e9)
     ('1,000', '10³', '2.5×10⁹')
     """
-    if largest < 1e8 or abs(y) <= 10:
+    if largest < 1e6 or abs(y) <= 10:
         return _text(y)
     digits, power = f"{y:.3e}".split("e")
     raised = str(int(power)).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
