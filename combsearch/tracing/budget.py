@@ -1,0 +1,140 @@
+"""Count the work that a student's code does, and end it if it runs away."""
+
+import io
+import sys
+import sysconfig
+from contextlib import ExitStack, redirect_stderr, redirect_stdout
+from functools import cache
+from pathlib import Path
+from time import monotonic
+from types import FrameType
+from typing import Any, NoReturn, Self
+
+MAX_PRINTED = 10_000  # characters
+MAX_DEPTH = 3_000  # calls, even where Python's own limit has been raised
+MAX_GROWTH = 200  # megabytes
+MAX_SECONDS = 10  # for a loop whose few lines are slow, such as one that sleeps
+LINES_A_SECOND = 3_000_000  # a larger budget gets more time at this rate
+
+PACKAGE = Path(__file__).parents[1]
+LIBRARIES = (str(PACKAGE), "<frozen", *(sysconfig.get_path(x) for x in ("stdlib", "purelib")))
+COURSE = (str(PACKAGE / "lecture"), str(PACKAGE / "exercises"))
+
+
+@cache
+def is_students(filename: str) -> bool:
+    """Is this a student's cell or file, or course code that stands in for one?"""
+    is_library = filename.startswith(LIBRARIES) or "site-packages" in filename
+    return filename.startswith(COURSE) or not is_library
+
+
+class OutOfBudget(BaseException):
+    """Raised at every line once the budget is spent, so even a bare `except` cannot go on."""
+
+
+class Budget:
+    """`with Budget(limit) as budget:` lets the functions called inside run `limit` lines.
+
+    Afterwards `spent` is the number of lines run, and `printed` is what they printed. If they
+    were cut short, `reason` says why and `place` is the (filename, line) that they had reached.
+    """
+
+    def __init__(self, limit: int) -> None:
+        self.limit = limit
+        self.spent = 0
+        self.reason: str | None = None
+        self.place: tuple[str, int] | None = None
+        self.output = _Sink()
+        self._depth = 0
+        self._on_line = self._count  # bound once, since it is returned for every line
+
+    @property
+    def printed(self) -> str:
+        return self.output.getvalue()
+
+    def __enter__(self) -> Self:
+        self._seconds = max(MAX_SECONDS, self.limit // LINES_A_SECOND)
+        self._deadline, self._next_look = monotonic() + self._seconds, monotonic() + 0.01
+        self._most_memory = _megabytes_in_use() + MAX_GROWTH
+        self._deepest = min(sys.getrecursionlimit(), MAX_DEPTH)
+        self._undo = ExitStack()
+        self._undo.enter_context(redirect_stdout(self.output))
+        self._undo.enter_context(redirect_stderr(self.output))
+        # We enforce the recursion limit ourselves, so that the hook always has room to run.
+        self._undo.callback(sys.setrecursionlimit, sys.getrecursionlimit())
+        sys.setrecursionlimit(sys.getrecursionlimit() + 2 * self._deepest)
+        self._previous_hook = sys.gettrace()  # a debugger's, or coverage's
+        sys.settrace(self._on_call)
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
+        sys.settrace(self._previous_hook)
+        self._undo.close()
+        return isinstance(error, OutOfBudget)
+
+    def stop(self, reason: str, frame: FrameType) -> NoReturn:
+        """End the run. Only the first reason is kept."""
+        if self.reason is None:
+            self.reason, self.place = reason, (frame.f_code.co_filename, frame.f_lineno)
+        self._next_look = 0
+        raise OutOfBudget
+
+    def _on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
+        if not is_students(frame.f_code.co_filename):
+            return None
+        self._depth += 1
+        if self._depth > self._deepest:
+            self._next_look = 0
+        return self._on_line
+
+    def _count(self, frame: FrameType, event: str, arg: Any) -> Any:
+        if event == "line":
+            self.spent += 1
+            if self.spent > self.limit or monotonic() > self._next_look:
+                try:
+                    self._look(frame)
+                except BaseException:
+                    frame.f_trace = _Rearm(self, frame)  # type: ignore[assignment]
+                    raise
+        elif event == "return":
+            self._depth -= 1
+        return self._on_line
+
+    def _look(self, frame: FrameType) -> None:
+        """The checks that are too slow to make at every line."""
+        if self.reason or self.spent > self.limit:
+            self.stop(f"It ran {self.limit:,} lines and had not finished.", frame)
+        if monotonic() > self._deadline:
+            self.stop(f"It ran for {self._seconds} seconds and had not finished.", frame)
+        if self._depth > self._deepest:
+            raise RecursionError("maximum recursion depth exceeded")
+        if _megabytes_in_use() > self._most_memory:
+            self.stop(f"It took more than {MAX_GROWTH} MB of memory.", frame)
+        self._next_look = monotonic() + 0.01
+
+
+class _Rearm:
+    """Python removes a hook that raises, and drops `frame.f_trace`. Being dropped puts it back."""
+
+    def __init__(self, budget: Budget, frame: FrameType) -> None:
+        self.budget, self.frame = budget, frame
+
+    def __del__(self) -> None:
+        sys.settrace(self.budget._on_call)
+        self.frame.f_trace = self.budget._on_line
+
+
+class _Sink(io.StringIO):
+    """Keeps the start of what is printed."""
+
+    def write(self, text: str) -> int:
+        super().write(text[: MAX_PRINTED - self.tell()])
+        return len(text)
+
+
+def _megabytes_in_use() -> float:
+    if sys.platform == "emscripten":  # a browser does not tell
+        return 0
+    import psutil
+
+    return float(psutil.Process().memory_info().rss / 1e6)
