@@ -1,0 +1,140 @@
+"""The `combsearch` command. Each subcommand imports what it needs, so that all start quickly."""
+
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+
+def lab(args: Namespace) -> None:
+    """Copy the course to a folder, never overwriting, and open it in JupyterLab."""
+    from combsearch.course.files import copy_course
+    from combsearch.course.lab import launch, split_arguments
+
+    folder, options = split_arguments(args.unknown)
+    print(copy_course(folder), flush=True)
+    launch(folder, options)
+
+
+def export(args: Namespace) -> None:
+    """Write the student notebooks, the answers, slides and HTML pages."""
+    from combsearch.course.export import export_course
+    from combsearch.course.files import COURSE
+
+    export_course(args.source or COURSE, args.folder)
+    print(f"Wrote student, answers, slides and html in {args.folder}.")
+
+
+def links(args: Namespace) -> None:
+    """Print a Binder link and a Markdown badge for each notebook."""
+    from combsearch.course.links import binder_links
+
+    print(binder_links(args.url, args.ref))
+
+
+def sudoku(args: Namespace) -> None:
+    """Solve every Sudoku in a file, and print the solutions, one to a line."""
+    from combsearch import read_sudokus, solve_sudoku
+    from combsearch.progress import progress
+
+    source = sys.stdin.buffer if args.file == "-" else Path(args.file)
+    puzzles = read_sudokus(source, size=args.size, blank=args.blank)
+    # Solutions that scroll up a terminal show their own progress, and would tear the bar.
+    queue = puzzles if sys.stdout.isatty() else progress(puzzles, total=len(puzzles))
+    unsolved = []
+    for number, puzzle in enumerate(queue, 1):
+        if solution := solve_sudoku(puzzle):
+            print("".join(str(solution).split()))
+        else:
+            print("no solution")  # so that line k always answers puzzle k
+            unsolved.append(number)
+    if len(unsolved) > 1:
+        count, first = len(unsolved), unsolved[0]
+        raise ValueError(f"{count} puzzles have no solution; the first is puzzle {first}.")
+    if unsolved:
+        raise ValueError(f"Puzzle {unsolved[0]} has no solution.")
+
+
+def queens(args: Namespace) -> None:
+    """Count the ways to place N queens on an N-by-N board."""
+    from combsearch import count_queens
+
+    print(count_queens(args.n, up_to_symmetry=args.up_to_symmetry))
+
+
+def make_parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        prog="combsearch",
+        description="A course on combinatorial search, in Jupyter notebooks.",
+        epilog="Start with `combsearch lab`. `combsearch COMMAND --help` lists the options.",
+    )
+    parser.add_argument("--version", action="store_true", help="show the version and exit")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+
+    def command(run: Callable[[Namespace], None]) -> ArgumentParser:
+        about = run.__doc__
+        sub = commands.add_parser(run.__name__, help=about, description=about, allow_abbrev=False)
+        sub.set_defaults(run=run)
+        return sub
+
+    sub = command(lab)
+    sub.usage = "%(prog)s [-h] [DIR] [JUPYTERLAB OPTIONS]"
+    sub.epilog = "DIR is combsearch-course unless given. Other options, such as --port 9000 or "
+    sub.epilog += "--no-browser, go to JupyterLab."
+
+    add = command(export).add_argument
+    add("folder", metavar="DIR", type=Path, help="where to write; made if it is missing")
+    add("--from", dest="source", metavar="FOLDER", type=Path, help="export your own notebooks")
+
+    add = command(links).add_argument
+    add("url", metavar="REPO_URL", help="the public address of your copy, on GitHub or GitLab")
+    add("--ref", help="a branch, tag or commit (default: the one in the address, or HEAD)")
+
+    add = command(sudoku).add_argument
+    add("file", metavar="FILE", help="puzzles in any usual layout; - reads standard input")
+    add("--size", type=int, help="the side of the grid, where the file leaves it in doubt")
+    add("--blank", metavar="MARK", help="the mark of a blank, where the file leaves it in doubt")
+
+    add = command(queens).add_argument
+    add("n", metavar="N", type=int, help="the side of the board")
+    add("--up-to-symmetry", action="store_true", help="count rotations and reflections as one")
+    return parser
+
+
+def dispatch(argv: Sequence[str] | None) -> None:
+    parser = make_parser()
+    args, unknown = parser.parse_known_args(argv, Namespace(run=None))
+    if unknown and args.run is not lab:
+        parser.error(f"unrecognized arguments: {' '.join(unknown)}")
+    args.unknown = unknown
+    if args.version:
+        from importlib.metadata import version
+
+        print("combsearch", version("combsearch"))
+    elif args.run:
+        args.run(args)
+    else:
+        parser.print_help()
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command. What a user can cause ends in one line and an exit status."""
+    try:
+        try:
+            dispatch(argv)
+            return 0
+        finally:
+            sys.stdout.flush()  # here a closed pipe can still be caught; at exit it cannot
+    except BrokenPipeError:  # as in `combsearch sudoku FILE | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141  # 128 + SIGPIPE, as a shell reports it
+    except KeyboardInterrupt:
+        print("\ncombsearch: interrupted", file=sys.stderr)
+        return 130  # 128 + SIGINT
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        print(f"combsearch: {place}{error.strerror or error}", file=sys.stderr)
+    except ValueError as error:
+        print(f"combsearch: {error}", file=sys.stderr)
+    return 1

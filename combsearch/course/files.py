@@ -1,0 +1,83 @@
+"""Find the course's notebooks, and give a student a copy of their own."""
+
+import os
+import re
+from pathlib import Path
+from tempfile import TemporaryFile
+
+import nbformat
+from nbformat import NotebookNode
+
+PACKAGE = Path(__file__).parents[1]
+# A wheel holds the notebooks inside the package; a checkout keeps them beside it.
+COURSE = PACKAGE / "notebooks" if (PACKAGE / "notebooks").is_dir() else PACKAGE.parent / "notebooks"
+
+
+def course_files(folder: Path) -> dict[str, bytes]:
+    """The notebooks in a folder and any data beside them, by relative path, in order."""
+    if not any(folder.glob("*.ipynb")):
+        raise ValueError(f"There are no notebooks in {folder}.")
+    names = sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    return {
+        name.as_posix(): (folder / name).read_bytes()
+        for name in names
+        if not any(part.startswith(".") or part == "__pycache__" for part in name.parts)
+    }
+
+
+def read_notebooks(files: dict[str, bytes]) -> dict[str, NotebookNode]:
+    """The notebooks at the top of a folder, by name without `.ipynb`."""
+    notebooks = {}
+    for name, content in files.items():
+        if name.endswith(".ipynb") and "/" not in name:
+            try:
+                notebooks[name.removesuffix(".ipynb")] = nbformat.reads(content.decode(), 4)
+            except (ValueError, TypeError, AttributeError, nbformat.ValidationError):
+                raise ValueError(f"{name} is not a valid notebook. Mend it or move it.") from None
+    return notebooks
+
+
+def title(name: str, notebook: NotebookNode) -> str:
+    """A notebook's first heading, or failing that its name."""
+    prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+    heading = re.search(r"^# +(.*\S)", prose, re.MULTILINE)
+    return heading[1] if heading else name
+
+
+def require_writable(folder: Path) -> None:
+    """Make the folder if it is missing, and fail now if nothing could be saved in it."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=folder).close()
+    except OSError as error:
+        cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
+        raise ValueError(f"Cannot write to {folder} ({cause}). Name another folder.") from None
+
+
+def create(path: Path, content: bytes) -> None:
+    """Write a new file, whole or not at all: a later run would keep half a notebook for good."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    file = path.open("xb")
+    try:
+        with file:
+            file.write(content)
+    except BaseException:
+        path.unlink()
+        raise
+
+
+def copy_course(folder: Path, source: Path = COURSE) -> str:
+    """Add to a folder the files of the course that it lacks, and say what was done."""
+    require_writable(folder)
+    files = course_files(source)
+    missing = [name for name in files if not os.path.lexists(folder / name)]
+    for name in missing:
+        create(folder / name, files[name])
+    if len(missing) == len(files):
+        return f"Copied the course to {folder.resolve()}. Your work is saved there."
+    added = f" Added {', '.join(missing)}." if missing else ""
+    return (
+        f"Kept your work in {folder.resolve()} as it is.{added}\n"
+        "For a fresh copy of one notebook, rename yours and run this again. "
+        "For a fresh course, name a new folder: combsearch lab NEW_FOLDER"
+    )

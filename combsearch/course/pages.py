@@ -1,0 +1,58 @@
+"""Turn executed notebooks into web pages that need neither Jupyter nor a network."""
+
+import re
+from copy import deepcopy
+from html import escape
+from pathlib import Path
+from urllib.parse import quote, unquote
+
+from nbconvert import HTMLExporter
+from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell, new_notebook
+
+from combsearch.course.files import title
+
+TEMPLATE = Path(__file__).with_name("template")
+
+
+def web_pages(
+    notebooks: dict[str, NotebookNode], folder: Path, *, slides: bool
+) -> dict[str, bytes]:
+    """A page or a deck of slides for each notebook, and an index. Pictures come from `folder`."""
+    exporter = HTMLExporter(
+        template_file="page.html.j2",
+        extra_template_paths=[str(TEMPLATE)],
+        anchor_link_text="",
+        embed_images=True,
+    )
+
+    def relink(link: re.Match[str]) -> str:
+        return f'href="{link[1]}.html' if unquote(link[1]) in notebooks else link[0]
+
+    def render(name: str, notebook: NotebookNode, **options: bool) -> bytes:
+        resources = {"metadata": {"path": str(folder)}, "title": title(name, notebook), **options}
+        html, _ = exporter.from_notebook_node(notebook, resources)
+        return re.sub(r'href="(?:\./)?([^"]+)\.ipynb', relink, html).encode()
+
+    pages = {"index.html": render("index", contents(notebooks), index=True)}
+    for name, notebook in notebooks.items():
+        shown = deepcopy(notebook)
+        if slides:
+            shown.cells = [cell for cell in shown.cells if on_slides(cell)]
+        pages[f"{name}.html"] = render(name, shown, slides=slides)
+    return pages
+
+
+def on_slides(cell: NotebookNode) -> bool:
+    """JupyterLab's property inspector lets a lecturer keep a cell off the slides."""
+    return cell.metadata.get("slideshow", {}).get("slide_type") not in ("skip", "notes")
+
+
+def contents(notebooks: dict[str, NotebookNode]) -> NotebookNode:
+    items = "".join(
+        f'<li><a href="{quote(name)}.html">{escape(title(name, notebook))}</a></li>'
+        for name, notebook in notebooks.items()
+    )
+    text = f'# Combinatorial search\n\n<ul class="contents">{items}</ul>'
+    index: NotebookNode = new_notebook(cells=[new_markdown_cell(text)])
+    return index

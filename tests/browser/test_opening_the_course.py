@@ -1,0 +1,91 @@
+"""The two ways in: `combsearch lab`, and Binder's start-up.
+
+They test the install that runs the tests, or the one whose programs are in $COMBSEARCH_BIN.
+"""
+
+import os
+import shutil
+import socket
+import sys
+from pathlib import Path
+from urllib.error import HTTPError
+from urllib.parse import urlsplit
+from urllib.request import urlopen
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser import lab as rig
+from tests.browser.offline import LOCAL, guard_page, guard_python
+
+BIN = Path(os.environ.get("COMBSEARCH_BIN") or Path(sys.executable).parent)
+ROOT = Path(__file__).parents[2]
+
+
+def step_the_queens(tab):
+    """Run the open notebook, and take its first stepper forward and back."""
+    tab.page.wait_for_function(rig.READY)
+    tab.run_all()
+    stepper = tab.page.locator(".cs-stepper:has(button)").first
+    status, next_, back = stepper.get_by_role("status"), *buttons(stepper)
+    expect(status).not_to_be_empty()
+    start = status.inner_text()
+    next_.click()
+    expect(status).not_to_have_text(start)
+    back.click()
+    expect(status).to_have_text(start)
+    for _ in range(30):
+        next_.click()
+        if "attacked by the queen" in status.inner_text():
+            break
+    expect(status).to_contain_text("attacked by the queen")
+    assert tab.errors + tab.kernel_errors() == []
+
+
+def buttons(stepper):
+    return [stepper.get_by_role("button", name=name, exact=True) for name in ["Next", "Back"]]
+
+
+def front_page(url):
+    """The address of the server itself, from which it sends the browser on."""
+    return urlsplit(url)._replace(path="/").geturl()
+
+
+def test_lab_steps_the_queens_with_no_network(browser, tmp_path, monkeypatch):
+    hosts = guard_python(tmp_path, monkeypatch)
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        # The rig's own flags and settings would do the command's work for it.
+        flags = ["--no-browser", "--port", str(port), "--LabApp.expose_app_in_browser=True"]
+        monkeypatch.setattr(rig, "LAB_FLAGS", flags)
+        monkeypatch.setattr(rig, "SETTINGS", {})
+        with rig.serve(tmp_path, [BIN / "combsearch", "lab"]) as url:
+            assert urlsplit(url).port != port
+            with pytest.raises(HTTPError, match="403"):  # without the token
+                urlopen(urlsplit(url)._replace(path="/api/contents", query="").geturl())
+            tab = rig.Lab(browser, url, tmp_path / "combsearch-course")
+            blocked = guard_page(tab.page)
+            tab.page.goto(front_page(url))
+            expect(tab.page.locator(".jp-mod-current.lm-TabBar-tab")).to_have_text("00_start.ipynb")
+            step_the_queens(tab)
+            expect(tab.page.locator(".Toastify__toast")).to_have_count(0)  # no offer of news
+            tab.close()
+    assert blocked == []
+    asked = set(hosts.read_text().split())
+    assert asked and asked <= LOCAL  # not empty, or the guard was not running
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Binder's start-up is a shell script")
+def test_binder_opens_on_the_first_notebook(browser, tmp_path, monkeypatch):
+    for name in ["binder", "notebooks"]:
+        shutil.copytree(ROOT / name, tmp_path / name)
+    monkeypatch.setenv("PATH", f"{BIN}{os.pathsep}{os.environ['PATH']}")
+    command = ["bash", "-c", 'binder/postBuild && exec jupyter lab --allow-root "$@"', "bash"]
+    with rig.serve(tmp_path, command) as url:
+        tab = rig.Lab(browser, url, tmp_path)
+        tab.page.goto(front_page(url))
+        expect(tab.page.locator(".jp-mod-current.lm-TabBar-tab")).to_have_text("00_start.ipynb")
+        expect(tab.page.locator(".jp-DirListing")).to_contain_text("04_n_queens.ipynb")
+        tab.page.goto(url.replace("?", "/tree/notebooks/01_sets.ipynb?"))  # as a link does
+        expect(tab.page.locator(".jp-mod-current.lm-TabBar-tab")).to_have_text("01_sets.ipynb")
+        tab.close()

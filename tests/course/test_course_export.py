@@ -1,0 +1,164 @@
+"""What `combsearch export` writes and refuses. tests/browser/test_exports.py opens the pages."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+
+import nbformat
+import psutil
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from combsearch.cli import main
+from combsearch.course import export
+from combsearch.course.answers import with_answer
+from combsearch.exercises.checker.catalogue import exercises
+
+EXERCISE = exercises()["count_boards"]
+STARTER = f"{EXERCISE.starter}\n\n\ncheck(my_count_boards)"
+
+
+def make_course(folder, *sources):
+    cells = [new_markdown_cell("# One <b>\n\n[Again](a.ipynb#One) [Away](other.ipynb)")]
+    folder.mkdir(exist_ok=True)
+    nbformat.write(new_notebook(cells=cells + [*map(new_code_cell, sources)]), folder / "a.ipynb")
+    return folder
+
+
+def run(source, folder):
+    return main(["export", str(folder), "--from", str(source)])
+
+
+def snapshot(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.fixture(scope="module")
+def exported(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("export")
+    embed = "import os\nopen('litter', 'w').close()\nprint('embed', os.getenv('COMBSEARCH_EMBED'))"
+    source = make_course(folder / "source", "from combsearch import check", STARTER, embed)
+    assert run(source, folder / "out") == 0
+    return source, folder / "out"
+
+
+@pytest.fixture
+def again(exported, tmp_path, monkeypatch):
+    """A copy of the export, to export over. No kernel is needed to test what is overwritten."""
+    monkeypatch.setattr(export, "run", lambda *_: b"new answers")
+    return exported[0], shutil.copytree(exported[1], tmp_path / "out")
+
+
+def test_the_four_copies_and_nothing_else(exported):
+    source, out = exported
+    assert {path.relative_to(out).as_posix() for path in snapshot(out)} == {
+        *["student/a.ipynb", "answers/a.ipynb", export.RECORD],
+        *["html/a.html", "html/index.html", "slides/a.html", "slides/index.html"],
+    }
+    assert snapshot(source) == {source / "a.ipynb": (out / "student/a.ipynb").read_bytes()}
+
+
+def test_the_answers_copy_is_solved_and_run(exported):
+    notebook = nbformat.read(exported[1] / "answers/a.ipynb", 4)
+    nbformat.validate(notebook)
+    assert [cell.execution_count for cell in notebook.cells[1:]] == [1, 2, 3]
+    assert notebook.cells[2].source == f"{EXERCISE.answer}\n\n\ncheck(my_count_boards)"
+    assert notebook.cells[2].outputs
+    assert notebook.cells[3].outputs[0].text == "embed None\n"
+
+
+@pytest.mark.parametrize("copy", ["html", "slides"])
+def test_pages_embed_their_steppers_and_link_to_pages(exported, copy):
+    page = (exported[1] / copy / "a.html").read_text(encoding="utf-8")
+    assert "embed 1" in page
+    assert 'href="a.html#One"' in page
+    assert 'href="other.ipynb"' in page  # not in the course, so there is no page to point at
+    assert "<title>One &lt;b&gt;</title>" in page
+
+
+def test_an_answer_replaces_the_def_alone():
+    cell = "import math\n\n\ndef my_count_boards(\n    n,\n):\n    ...\n\n\ncheck(my_count_boards)"
+    expected = f"import math\n\n\n{EXERCISE.answer}\n\n\ncheck(my_count_boards)"
+    assert with_answer(cell, "my_count_boards") == expected
+
+
+def test_a_model_answer_that_fails_stops_the_export(exported, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(EXERCISE, "answer", "def my_count_boards(n):\n    return -1")
+    assert (run(exported[0], tmp_path), snapshot(tmp_path)) == (1, {})
+    assert "a.ipynb failed: AssertionError: the model answer fails" in capsys.readouterr().err
+
+
+def test_a_second_export_replaces_its_own_files_and_leaves_others(again):
+    source, out = again
+    (out / "answers/notes.txt").write_text("mine")
+    assert (run(source, out), run(source, out)) == (0, 0)
+    assert (out / "answers/a.ipynb").read_bytes() == b"new answers"
+    assert (out / "answers/notes.txt").read_text() == "mine"
+
+
+def test_an_edited_file_is_not_overwritten(again, capsys):
+    source, out = again
+    (out / "slides/a.html").write_text("my edit")
+    before = snapshot(out)
+    assert (run(source, out), snapshot(out)) == (1, before)
+    assert "a.html was edited after the last export" in capsys.readouterr().err
+
+
+def test_an_edit_made_while_the_notebooks_run_is_not_overwritten(again, monkeypatch):
+    source, out = again
+    monkeypatch.setattr(export, "run", lambda *_: (out / "html/a.html").write_text("my edit"))
+    assert run(source, out) == 1
+    assert (out / "html/a.html").read_text() == "my edit"
+
+
+@pytest.mark.parametrize("name", ["student/a.ipynb", "html/index.html", "slides"])
+def test_a_file_from_elsewhere_is_not_overwritten(exported, tmp_path, capsys, name):
+    (tmp_path / name).parent.mkdir(exist_ok=True)
+    (tmp_path / name).write_text("mine")
+    assert (run(exported[0], tmp_path), snapshot(tmp_path)) == (1, {tmp_path / name: b"mine"})
+    out, err = capsys.readouterr()
+    assert out == ""  # refused before any notebook ran
+    assert f"{tmp_path / name} is not from an export" in err
+
+
+def test_a_damaged_record_overwrites_nothing(again):
+    source, out = again
+    (out / export.RECORD).write_text("[1, 2")
+    before = snapshot(out)
+    assert (run(source, out), snapshot(out)) == (1, before)
+
+
+@pytest.mark.parametrize("text", ["", "{", "[]", "{}", '{"nbformat": 4, "cells": [1]}'])
+def test_a_damaged_notebook_is_named(tmp_path, capsys, text):
+    (make_course(tmp_path / "source") / "b.ipynb").write_text(text)
+    assert run(tmp_path / "source", tmp_path / "out") == 1
+    assert "b.ipynb is not a valid notebook" in capsys.readouterr().err
+
+
+def test_a_source_with_no_notebooks_or_around_the_target_is_refused(exported, tmp_path, capsys):
+    assert run(tmp_path / "missing", tmp_path / "out") == 1
+    assert "no notebooks" in capsys.readouterr().err
+    assert run(exported[0], exported[0] / "out") == 1
+    assert "within the course" in capsys.readouterr().err
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot send SIGINT to a child")
+def test_ctrl_c_stops_the_export_and_its_kernel(tmp_path):
+    mark = tmp_path / "started"
+    source = make_course(tmp_path / "in", f"import time\nopen({str(mark)!r}, 'w')\ntime.sleep(200)")
+    with subprocess.Popen(
+        [sys.executable, "-m", "combsearch", "export", tmp_path / "out", "--from", source],
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a CI job may ignore it
+    ) as process:
+        while not mark.exists() and process.poll() is None:
+            time.sleep(0.05)
+        [kernel] = psutil.Process(process.pid).children()
+        process.send_signal(signal.SIGINT)
+        _, err = process.communicate()
+    assert (process.returncode, err.strip()) == (130, b"combsearch: interrupted")
+    assert not kernel.is_running()
+    assert snapshot(tmp_path / "out") == {}
