@@ -1,51 +1,59 @@
 """Notebook 00: one small exercise and one quiz, to learn the tools."""
 
 from itertools import product
+from math import factorial
 
 from combsearch.exercises.checker import Exercise, Mistake, Quiz, Right, Wrong
+from combsearch.lecture.queens import place_queens
 
-SQUARES = Exercise(
+THREE_QUEENS = Quiz(
+    name="three_queens",
+    question="In how many ways can 3 queens stand on a 3-by-3 board, with none attacking another?",
+    options=[
+        Wrong("4", "One for each corner? Put a queen in a corner, and look at the squares left."),
+        Wrong("2", "There is room for two queens, a knight's move apart. Where does the third go?"),
+        Wrong("1", "A solution would have a mirror image, so solutions here would come in pairs."),
+        Right(
+            "None",
+            """The middle row needs a queen. From the centre she attacks every square. From the
+            side she leaves only the two far corners, and those share a column. A search that
+            tries everything and finds nothing has proved that there is nothing to find.""",
+        ),
+    ],
+    proof=lambda: len(place_queens(3, 3)) or None,
+)
+
+COUNT_BOARDS = Exercise(
     starter='''
-        def my_squares(n):
-            """How many squares has an n-by-n board?"""
+        def my_count_boards(n):
+            """How many n-by-n boards have one queen in each row, attacking or not?"""
             ...
     ''',
     answer='''
-        def my_squares(n):
-            """How many squares has an n-by-n board?"""
-            return n * n
+        def my_count_boards(n):
+            """How many n-by-n boards have one queen in each row, attacking or not?"""
+            return n**n
     ''',
-    reasoning="There are n rows, and each has n squares. `n ** 2` says the same.",
-    hints=[
-        "A 3-by-3 board has 3 rows of 3 squares. How did you get 9 from that?",
-        "Replace the `...` with a line that starts with `return`, indented as the `...` is.",
-        "Python multiplies with `*`. Return n times n.",
-    ],
-    oracle=lambda n: len(list(product(range(n), range(n)))),
-    cases=[(1,), (2,), (3,), (4,), (8,)],
-    more_cases=[(n,) for n in range(20)],
-    mistakes=[
-        Mistake("You double n. The board has n rows of n squares each.", like=lambda n: 2 * n),
-        Mistake("In Python `^` is not a power. Write `n ** 2`, or `n * n`.", like=lambda n: n ^ 2),
-        Mistake("That is one row. The board has n of them.", like=lambda n: n),
-    ],
-)
-
-FOUR_QUEENS = Quiz(
-    name="four_queens",
-    question="""
-        Put one queen in each row of a 4-by-4 board, and do not worry yet whether they attack
-        one another. How many different boards can you make?
+    reasoning="""
+        Each of the n rows has n choices, whatever the other rows hold, so the choices multiply.
+        That makes 256 boards for 4 queens and 16,777,216 for 8, which is why a search must rule
+        out most boards without looking at them.
     """,
-    options=[
-        Wrong("16", "That adds the choices: 4 + 4 + 4 + 4. But each goes with all the others."),
-        Wrong("24", "That is 4 × 3 × 2 × 1, which forbids two queens in a column. We allow it."),
-        Right(
-            "256",
-            """Each row has 4 choices, whatever the others hold: 4 × 4 × 4 × 4. Choices multiply,
-            so trying every board soon takes too long. This course is about trying fewer.""",
-        ),
-        Wrong("1,820", "That counts any 4 of the 16 squares, even with two queens in one row."),
+    hints=[
+        "With n = 3, row 0 has 3 choices. For each of those, row 1 has 3. And then row 2?",
+        "Choices multiply: 3 × 3 × 3 for three rows, and 4 × 4 × 4 × 4 for four.",
+        "Python writes 2 × 2 × 2 as `2**3`. Replace the `...` with `return` and a power of n.",
     ],
-    proof=lambda: len(list(product(range(4), repeat=4))),
+    oracle=lambda n: sum(1 for _ in product(range(n), repeat=n)),
+    cases=[(1,), (2,), (3,), (4,), (5,)],
+    more_cases=[(6,), (7,)],
+    mistakes=[
+        Mistake(
+            "That is the number of squares. Each row's choice goes with all the other rows'.",
+            like=lambda n: n * n,
+        ),
+        Mistake("That is n!, which forbids two queens in one column. Allow it.", like=factorial),
+        Mistake("In Python `^` is not a power. Write `**`.", like=lambda n: n ^ n),
+        Mistake("That gives each row 2 choices, but it has n.", like=lambda n: 2**n),
+    ],
 )

@@ -42,7 +42,7 @@ class Exercise:
     cases: Sequence[Case]  # smallest first
     more_cases: Sequence[Case]  # not shown to `check`: the tests use them to find gaps in `cases`
     mistakes: Sequence[Mistake] = ()
-    uses: Sequence[Any] = ()  # functions and classes that the notebook defines above the exercise
+    uses: Sequence[Any] = ()  # what the notebook defines above: functions, or dicts of constants
     ordered: bool = False
     returns: type | None = None
     accepts: Function | None = None
@@ -52,6 +52,7 @@ class Exercise:
     too_slow: str = ""
     also: Callable[[Function], str | None] | None = None
     picture: Callable[..., str] | None = None
+    explain: Callable[..., str] | None = None
     puzzle: Callable[..., str] | None = None
 
     def __post_init__(self) -> None:
@@ -61,9 +62,15 @@ class Exercise:
             raise ValueError("An exercise's starter must hold a line `def my_name(...):`.")
         self.name: str = names[-1]
 
+    @property
+    def given(self) -> dict[str, Any]:
+        """What `uses` holds, by name."""
+        named = (x if isinstance(x, dict) else {x.__name__: x} for x in self.uses)
+        return {name: thing for things in named for name, thing in things.items()}
+
     def define(self, source: str) -> Function:
         """The function that `source` defines, as if run in the exercise's cell."""
-        names = {thing.__name__: thing for thing in self.uses} | {"__name__": "__main__"}
+        names = self.given | {"__name__": "__main__"}
         exec(compile(source, f"<{self.name}>", "exec"), names)
         function: Function = names[f"my_{self.name}"]
         return function

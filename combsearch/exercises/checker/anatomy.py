@@ -1,0 +1,70 @@
+"""Read a function's compiled code. Its source may be out of reach, but this never is."""
+
+import dis
+import inspect
+from collections.abc import Iterator
+from types import CodeType, FrameType, FunctionType
+from typing import Any
+
+from combsearch.exercises.checker.format import Function
+from combsearch.tracing.budget import PACKAGE, is_students
+
+IDLE = {"RESUME", "NOP", "RETURN_VALUE"}
+
+
+def is_own(filename: str) -> bool:
+    """Did the student write this file or cell? The course's code is not theirs to mend."""
+    return is_students(filename) and not filename.startswith(str(PACKAGE))
+
+
+def instructions(code: CodeType) -> list[tuple[str, Any]]:
+    """What the code does, whatever its comments, layout and docstring."""
+    return [
+        (op.opname, instructions(op.argval) if isinstance(op.argval, CodeType) else op.argval)
+        for op in dis.get_instructions(code)
+        if op.opname not in IDLE
+    ]
+
+
+def is_blank(fn: FunctionType) -> bool:
+    """Is its body only `...`, `pass` or the like?"""
+    values = [value for _, value in instructions(fn.__code__)]
+    return values in ([None], [...]) or values[:1] == ["NotImplementedError"]
+
+
+def names_in(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType):
+            yield from names_in(inner)
+
+
+def family(fn: Function) -> list[FunctionType]:
+    """The function, and every function of the student's that it can reach by name."""
+    found: list[FunctionType] = []
+    waiting: list[Any] = [fn]
+    while waiting:
+        member = waiting.pop()
+        member = inspect.unwrap(member) if callable(member) else None
+        if not isinstance(member, FunctionType) or member in found:
+            continue
+        if not found or is_own(member.__code__.co_filename):
+            found.append(member)
+            waiting += map(member.__globals__.get, names_in(member.__code__))
+    return found
+
+
+def is_returning(frame: FrameType) -> bool:
+    """A hook is told of a yield or an exception as if it were a return. This tells them apart."""
+    return dis.opname[frame.f_code.co_code[frame.f_lasti]].startswith("RETURN_")
+
+
+def loops_around(code: CodeType, offset: int) -> list[bool]:
+    """For each `for` loop around an instruction: can it ever go round a second time?"""
+    ops = list(dis.get_instructions(code))
+    back_to = [op.argval for op in ops if "BACKWARD" in op.opname]
+    return [
+        any(0 <= op.offset - target <= 2 for target in back_to)  # 2 for an EXTENDED_ARG
+        for op in ops
+        if op.opname == "FOR_ITER" and op.offset < offset < op.argval
+    ]

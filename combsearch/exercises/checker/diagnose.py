@@ -1,0 +1,243 @@
+"""Name the mistake, when what the function did proves it. Otherwise say nothing."""
+
+from collections.abc import Iterator, Mapping, Set, Sized
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from types import GeneratorType
+from typing import Any
+
+from combsearch.exercises.checker import probes
+from combsearch.exercises.checker.anatomy import family, is_blank
+from combsearch.exercises.checker.evidence import len_of, quote
+from combsearch.exercises.checker.format import Exercise, Function, Mistake
+from combsearch.exercises.checker.results import brief, is_container, is_many, plain_set, surplus
+from combsearch.exercises.checker.trial import Trial, arguments, run
+
+
+@dataclass
+class Attempt:
+    """A function that failed, and the calls that were made of it."""
+
+    exercise: Exercise
+    fn: Function
+    trials: list[Trial]
+
+    def __post_init__(self) -> None:
+        self.wrong = [trial for trial in self.trials if not trial.is_right]
+        self.first = self.wrong[0]
+        self.finished = [trial for trial in self.wrong if trial.finished]
+
+
+def diagnose(attempt: Attempt) -> str | None:
+    """The first diagnosis that fits. Those that rest on the strongest proof come first."""
+    for diagnosis in (
+        blank_helper,
+        mutable_default,
+        kept_between_calls,
+        shared_list,
+        missing_undo,
+        changed_argument,
+        printing,
+        nothing_from_the_base_case,
+        known_mistake,
+        return_in_loop,
+        duplicates,
+        wrong_shape,
+        slip,
+    ):
+        with suppress(Exception):  # a result may be too odd for a diagnosis to examine
+            if sentence := diagnosis(attempt):
+                return sentence
+    return None
+
+
+def blank_helper(a: Attempt) -> str | None:
+    blank = [helper.__name__ for helper in family(a.fn)[1:] if is_blank(helper)]
+    return f"It calls `{blank[0]}`, which you have not written yet." if blank else None
+
+
+def mutable_default(a: Attempt) -> str | None:
+    name = probes.stale_default(a.fn, a.first)
+    return name and (
+        f"That call is right if it is the first, but `{name}` has a mutable default. Python makes "
+        "a default once, so each call finds what earlier calls left in it. Use "
+        f"`{name}=None`, and make a new one inside the function."
+    )
+
+
+def kept_between_calls(a: Attempt) -> str | None:
+    earlier: dict[int, Trial] = {}
+    for trial in (trial for trial in a.trials if trial.finished):
+        other = earlier.setdefault(trial.index, trial)
+        has_grown = len_of(trial.got) > len_of(other.got)
+        if not trial.is_right and (other.is_right or has_grown):
+            return (
+                "The same call gave another result the second time, so something is kept from "
+                "call to call. Make whatever you fill or count inside the function, not outside "
+                "it or as a default argument."
+            )
+    return None
+
+
+def shared_list(a: Attempt) -> str | None:
+    for trial in a.finished:
+        if is_many(trial.want) and isinstance(trial.got, list | tuple) and len(trial.got) > 1:
+            first = trial.got[0]
+            if isinstance(first, probes.MUTABLE) and all(x is first for x in trial.got):
+                kind = type(first).__name__
+                return (
+                    f"Your results are all one and the same {kind}, so each change to it changes "
+                    "them all. Keep a copy of it when you find a result."
+                )
+    return None
+
+
+def missing_undo(a: Attempt) -> str | None:
+    names = " and ".join(f"`{name}`" for name in probes.missing_undo(a.fn, a.trials))
+    return names and (
+        f"A choice is never undone. You change {names} for one choice, and the change is still "
+        "there when you try the next. Undo it once the recursive call is over."
+    )
+
+
+def changed_argument(a: Attempt) -> str | None:
+    advice = "The caller still needs it as it was. Build a new value, or work on a copy."
+    if a.first.changed:
+        return f"Your function changes its argument. {advice}"
+    if isinstance(a.first.error, AttributeError | TypeError):  # would it change a list?
+        thawed = tuple(list(arg) if type(arg) is tuple else arg for arg in a.first.case)
+        if run(replace(a.exercise, cases=[thawed]), a.fn, 0, probes.SMALL).changed:
+            return f"Your function tries to change its argument, which is a tuple. {advice}"
+    return None
+
+
+def printing(a: Attempt) -> str | None:
+    printed = any(trial.budget.printed for trial in a.finished)
+    if a.first.finished and printed and all(trial.got is None for trial in a.finished):
+        return (
+            "Your function prints, and returns nothing. `print` shows a value to you, and "
+            f"`{'yield' if a.exercise.lazy else 'return'}` hands it to the code that called."
+        )
+    return None
+
+
+def nothing_from_the_base_case(a: Attempt) -> str | None:
+    if not all(is_container(t.got) and len(t.got) == 0 for t in a.trials if t.finished):
+        return None
+    base = a.first
+    if not is_one_empty_result(base.want):  # the base case may be too small to be a fair case
+        base = run(replace(a.exercise, cases=a.exercise.more_cases), a.fn, 0, probes.SMALL)
+    if not (is_one_empty_result(base.want) and is_container(base.got) and len(base.got) == 0):
+        return None
+    return (
+        f"Your base case has no results. It should have one, the empty result "
+        f"{brief(next(iter(base.want)))}: there is exactly one way to choose nothing. Longer "
+        "results are built from shorter ones, so with none to start from, every answer is empty."
+    )
+
+
+def is_one_empty_result(want: Any) -> bool:
+    return is_many(want) and [isinstance(x, Sized) and len(x) == 0 for x in want] == [True]
+
+
+def known_mistake(a: Attempt) -> str | None:
+    if not (a.first.finished or a.first.error):
+        return None
+    return next((mistake.says for mistake in a.exercise.mistakes if fits(mistake, a)), None)
+
+
+def fits(mistake: Mistake, a: Attempt) -> bool:
+    def agrees(trial: Trial, like: Function) -> bool:
+        twin = run(a.exercise, like, trial.index, 10 * trial.budget.limit)
+        if trial.error:
+            return type(twin.error) is type(trial.error)
+        results = list(twin.got) if is_many(trial.want) and type(twin.got) is tuple else twin.got
+        return twin.finished and trial.gave(results)
+
+    with suppress(Exception):
+        if like := mistake.like:
+            wrong_first = sorted(a.trials, key=lambda trial: trial.is_right)
+            return all(agrees(t, like) for t in wrong_first if t.finished or t.error)
+        if mistake.when and not any(trial.error for trial in a.trials):
+            return all(mistake.when(trial.got, *arguments(trial.case)) for trial in a.finished)
+    return False
+
+
+def return_in_loop(a: Attempt) -> str | None:
+    if not a.first.finished:
+        return None
+    places = probes.returns_in_loops(a.fn, a.finished[:8])
+    for place, can_repeat in sorted(places.items(), key=lambda item: (item[1], item[0])):
+        if not can_repeat or all(map(is_cut_short, a.finished)):
+            ends = "before the other choices are tried" if can_repeat else "on its first turn"
+            return (
+                f"The `return` at {quote(place)} is inside a loop, and ends the loop {ends}. "
+                "Let the loop finish first."
+            )
+    return None
+
+
+def is_cut_short(trial: Trial) -> bool:
+    """Are there many results to find, and all that it gave among them?"""
+    if not is_many(trial.want):
+        return False
+    got = trial.got or []
+    return not surplus(got, trial.want)[0] or not surplus([got], trial.want)[0]
+
+
+def duplicates(a: Attempt) -> str | None:
+    def only_repeats(t: Trial) -> bool:
+        return len(t.got) > len(t.want) and plain_set(t.got) == plain_set(t.want)
+
+    if is_many(a.first.want) and a.first.finished and all(map(only_repeats, a.finished)):
+        return (
+            "You find every result and no wrong one, but there are duplicates. Look for two "
+            "routes through your code that build the same result."
+        )
+    return None
+
+
+def wrong_shape(a: Attempt) -> str | None:
+    got, want = a.first.got, a.first.want
+    if not a.first.finished:
+        return None
+    if got is None:
+        return "`None` is what a function gives when it ends without returning a value."
+    if got is ... or (is_container(got) and any(x is ... for x in got)):
+        return "There is still a `...` to replace."
+    if issubclass(a.first.kind, Iterator) and not is_many(want):
+        return "That is an iterator, but one value is wanted. Use `return`, not `yield`."
+    if not is_many(want):
+        return None
+    if is_one_empty_result(want) and isinstance(got, Sized) and len(got) == 0:
+        return (
+            f"Your base case has no results. It should hold one, the empty result "
+            f"{brief(next(iter(want)))}: there is exactly one way to choose nothing."
+        )
+    if not is_container(got) or isinstance(got, Mapping):
+        return "The answer should be a collection of results, even when there is only one."
+    if any(isinstance(x, GeneratorType) for t in a.finished for x in t.got):
+        return "You yield a whole generator as one result. `yield from` passes on its results."
+    if all(surplus(t.got, t.want) == ([], []) for t in a.finished):
+        is_set = isinstance(got, Set)
+        return (
+            "A set has no order, and here order matters." if is_set else "Only the order is wrong."
+        )
+    return None
+
+
+def slip(a: Attempt) -> str | None:
+    """Python's own message, in the terms of this course."""
+    error, name = a.first.error, a.exercise.name
+    if isinstance(error, NameError) and error.name == name:
+        return f"Your function is called `{a.fn.__name__}`, so that is the name to call again."
+    if isinstance(error, NameError) and error.name in a.exercise.given:
+        return f"`{error.name}` comes from a cell further up. Run the cells above this one."
+    if isinstance(error, TypeError):
+        if "unhashable type: 'list'" in str(error):
+            return "A list cannot go in a set, or be a dict's key. A tuple can."
+        if "can only concatenate tuple" in str(error):
+            return (
+                "Only a tuple can be added to a tuple. A tuple of one item needs a comma: `(x,)`."
+            )
+    return None

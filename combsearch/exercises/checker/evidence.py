@@ -1,0 +1,99 @@
+"""Say what happened in a call that failed: the facts, with no word on the cause."""
+
+import linecache
+from collections.abc import Iterator, Mapping
+from traceback import walk_tb
+from typing import Any
+
+from combsearch.exercises.checker.anatomy import is_own
+from combsearch.exercises.checker.results import (
+    brief,
+    code,
+    is_container,
+    is_many,
+    plain,
+    plain_set,
+    same,
+    surplus,
+)
+from combsearch.exercises.checker.trial import Trial
+
+
+def call(name: str, trial: Trial) -> str:
+    return code(f"{name}({', '.join(brief(arg).strip('`') for arg in trial.case)})")
+
+
+def quote(place: tuple[str, int]) -> str:
+    """A line by its number and its text. The file's name means nothing in a notebook."""
+    text = linecache.getline(*place).strip()
+    return f"line {place[1]} ({code(text[:100])})" if text else f"line {place[1]}"
+
+
+def own_line(error: BaseException | None) -> tuple[str, int] | None:
+    """The student's innermost line that was running."""
+    frames = walk_tb(error.__traceback__ if error else None)
+    places = [(f.f_code.co_filename, line) for f, line in frames if is_own(f.f_code.co_filename)]
+    if isinstance(error, RecursionError) and places:
+        return max(places, key=places[-60:].count)  # the call, not wherever the room ran out
+    return places[-1] if places else None
+
+
+def what_happened(name: str, trial: Trial) -> str:
+    called, error = call(name, trial), trial.error
+    place = own_line(error or trial.stop)
+    at = f" at {quote(place)}" if place else ""
+    if trial.read_on:
+        return f"{called} kept reading its input, which has no end."
+    if trial.gave_on:
+        return f"{called} kept giving results, but there should be {len(trial.want):,}."
+    if trial.budget.reason:
+        return f"{called} was stopped{at}. {trial.budget.reason}"
+    if isinstance(error, RecursionError):
+        return f"{called} never reaches a base case. The recursion goes on and on{at}."
+    if error:
+        return f"{called} raised {code(f'{type(error).__name__}: {error}'[:200])}{at}."
+    if trial.changed:
+        before, after = trial.changed[0]
+        return f"After {called}, the argument {brief(before)} had become {brief(after)}."
+    gave = "yielded" if issubclass(trial.kind, Iterator) and is_many(trial.want) else "gave"
+    got = "nothing" if gave == "yielded" and not trial.got else counted(trial.got)
+    should = "one right answer is" if trial.exercise.accepts else "it should give"
+    first = (
+        f" as its first {trial.exercise.take}" if len_of(trial.got) == trial.exercise.take else ""
+    )
+    return f"{called} {gave} {got}{first}, but {should} {counted(trial.want)}."
+
+
+def len_of(value: Any) -> int:
+    return len(value) if is_container(value) else 0
+
+
+def counted(result: Any) -> str:
+    return brief(result) + (f" ({len(result):,} in all)" if len_of(result) > 8 else "")
+
+
+def difference(trial: Trial) -> tuple[Any, str]:
+    """The one result, among many, that best shows what is wrong, and a sentence on it."""
+    got, want = trial.got, trial.want
+    if not trial.finished or trial.changed or trial.exercise.accepts:
+        return None, ""
+    if isinstance(got, Mapping) and isinstance(want, Mapping) and len(want) > 1:
+        for key in [*want, *got]:
+            if key not in want or key not in got:
+                verb = "is missing" if key in want else "should not be there"
+                return key, f"The key {brief(key)} {verb}."
+            if not same(got[key], want[key]):
+                return key, f"{brief(key)} should have {brief(want[key])}, not {brief(got[key])}."
+    if is_many(want) and is_container(got):
+        extra, missing = surplus(got, want)
+        if extra:
+            is_repeat = plain(extra[0]) in plain_set(want)
+            verb = "comes too often" if is_repeat else "should not be there"
+            return extra[0], f"{brief(extra[0])} {verb}."
+        if missing and len(want) > 1:
+            is_repeat = plain(missing[0]) in plain_set(got)
+            verb = "should come more often" if is_repeat else "is missing"
+            return missing[0], f"{brief(missing[0])} {verb}."
+        if missing:
+            return missing[0], ""
+    return None, ""

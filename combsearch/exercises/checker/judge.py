@@ -1,0 +1,233 @@
+"""From a function to a verdict: is it tried, right, lazy if need be, and not far too slow?"""
+
+import inspect
+from collections.abc import Iterator
+from contextlib import suppress
+
+from combsearch.exercises.checker import probes
+from combsearch.exercises.checker.anatomy import family, instructions, is_blank, names_in
+from combsearch.exercises.checker.diagnose import Attempt, diagnose
+from combsearch.exercises.checker.evidence import call, difference, what_happened
+from combsearch.exercises.checker.format import Arg, Exercise, Function
+from combsearch.exercises.checker.pages import Verdict
+from combsearch.exercises.checker.trial import Trial, arguments, model_trial, run
+
+# A case may take SPARE lines, and TIMES as many as the model answer needs.
+SPARE, TIMES = 1_000_000, 25
+EVIDENCE = 300_000  # lines for the cases after the first failure, which sharpen the diagnosis
+REPEATED = 5  # the first cases are run twice, to catch what one call leaves for the next
+READY_MADE = {type(iter(held)) for held in ([0], (0,), {0}, {0: 0})}
+
+
+def judge(exercise: Exercise, fn: Function) -> Verdict:
+    members = family(fn)
+    verdict = None if members and is_blank(members[0]) else examine(exercise, fn)
+    if verdict is not None and not verdict.passed and members:
+        starter = exercise.define(exercise.starter).__code__
+        if instructions(members[0].__code__) == instructions(starter):
+            verdict = None
+    if verdict is None:
+        return Verdict(
+            "Not tried yet",
+            f"Edit `{fn.__name__}` and run the cell again. For a nudge, run "
+            f'`hint("{exercise.name}")` in a new cell.',
+        )
+    return verdict
+
+
+def examine(exercise: Exercise, fn: Function) -> Verdict:
+    if complaint := wrong_parameters(exercise, fn):
+        return Verdict("Not yet", complaint)
+    with probes.defaults_kept(fn):
+        trials = try_cases(exercise, fn)
+    with probes.defaults_kept(fn):
+        wrong = next((trial for trial in trials if not trial.is_right), None)
+        if wrong and wrong.read_on:
+            return failure(fn, wrong, what_happened(fn.__name__, wrong), READS_ON[exercise.lazy])
+        if is_too_slow(trials):
+            return too_much_work(fn, trials)
+        if wrong:
+            return wrong_result(Attempt(exercise, fn, trials))
+        if complaint := wrong_type(fn, trials) or not_lazy(fn, trials):
+            return Verdict("Not yet", f"The results are right. {complaint}")
+        if complaint := exercise.also and exercise.also(fn):
+            return Verdict("Not yet", "The results are right.", complaint)
+        return Verdict(
+            "Passed",
+            f"`{fn.__name__}` is right on all {len(exercise.cases):,} inputs tried.",
+            wasteful(fn, trials),
+            calls_the_lesson(exercise, fn),
+            f'To compare it with the model answer, run `answer("{exercise.name}")`.',
+        )
+
+
+def wrong_parameters(exercise: Exercise, fn: Function) -> str | None:
+    try:
+        inspect.signature(fn, follow_wrapped=False).bind(*exercise.cases[0])
+    except TypeError:
+        wanted = inspect.signature(exercise.define(exercise.starter))
+        return f"`{fn.__name__}` should take the parameters `{wanted}`. Any others need defaults."
+    except ValueError:  # a built-in need not have a signature
+        pass
+    return None
+
+
+def try_cases(exercise: Exercise, fn: Function) -> list[Trial]:
+    indices = list(range(len(exercise.cases)))
+    trials: list[Trial] = []
+    left = None  # the lines left for evidence, once a case has failed
+    for index in indices[:REPEATED] + indices:
+        trial = run(exercise, fn, index, allowance(exercise, index) if left is None else left)
+        trials.append(trial)
+        if trial.budget.reason or trial.read_on or isinstance(trial.error, RecursionError):
+            break
+        if left is not None:
+            left -= trial.work
+        elif not trial.is_right:
+            left = EVIDENCE
+        elif outgrows_the_model(trials):
+            break
+    return trials
+
+
+def allowance(exercise: Exercise, index: int) -> int:
+    if exercise.work_limit:
+        return exercise.work_limit(*arguments(exercise.cases[index]))
+    return SPARE + TIMES * model_trial(exercise, index).work
+
+
+def times_the_model(trial: Trial) -> float:
+    return trial.work / max(1, model_trial(trial.exercise, trial.index).work)
+
+
+def outgrows_the_model(trials: list[Trial]) -> bool:
+    """Is the last call slow, and falling behind fast? A plain style costs only a steady factor."""
+    *earlier, last = trials
+    if last.exercise.work_limit or last.work < 0.7 * SPARE or not earlier:
+        return False
+    before = max(earlier, key=lambda trial: trial.work)
+    return before.work > 10_000 and times_the_model(last) > max(8, 3 * times_the_model(before))
+
+
+def is_too_slow(trials: list[Trial]) -> bool:
+    *earlier, last = trials
+    if not earlier or not all(trial.is_right for trial in earlier):
+        return False
+    if not last.budget.reason:
+        return last.is_right and outgrows_the_model(trials)
+    # Slow, or in a loop with no end? Slowness shows in the smaller cases too.
+    before = max(earlier, key=lambda trial: trial.work)
+    return bool(last.exercise.work_limit) or (before.work > 5_000 and times_the_model(before) > 3)
+
+
+def too_much_work(fn: Function, trials: list[Trial]) -> Verdict:
+    *earlier, last = trials
+    exercise = last.exercise
+    did = f"was stopped after {last.work:,}" if last.budget.reason else f"ran {last.work:,}"
+    return failure(
+        fn,
+        smaller(earlier, probes.SMALL),
+        f"The results are right so far, but they take far too much work. {call(fn.__name__, last)} "
+        f"{did} lines, where the model answer runs {model_trial(exercise, last.index).work:,}.",
+        probes.repeated_calls(fn, smaller(earlier).case) or exercise.too_slow,
+    )
+
+
+def smaller(trials: list[Trial], lines: int = 5 * probes.SMALL) -> Trial:
+    """The largest call that is still small enough to watch closely."""
+    return max(trials, key=lambda trial: trial.work if trial.work < lines else 0)
+
+
+def wrong_result(attempt: Attempt) -> Verdict:
+    trial, exercise = attempt.first, attempt.exercise
+    facts, picture = [what_happened(attempt.fn.__name__, trial)], ""
+    with suppress(Exception):  # the result may be nothing like what these expect
+        result, sentence = difference(trial)
+        facts.append(sentence)
+        if trial.finished and exercise.picture:
+            picture = exercise.picture(result, *arguments(trial.case))
+        if trial.finished and exercise.explain:
+            facts.append(exercise.explain(result, *arguments(trial.case)))
+    paragraphs = (
+        " ".join(filter(None, facts)),
+        diagnose(attempt),
+        calls_the_lesson(exercise, attempt.fn),
+    )
+    return failure(attempt.fn, trial, *paragraphs, picture=picture)
+
+
+def failure(fn: Function, trial: Trial, *paragraphs: str | None, picture: str = "") -> Verdict:
+    return Verdict("Not yet", *paragraphs, picture=picture, step=step_line(fn, trial))
+
+
+def step_line(fn: Function, trial: Trial) -> str:
+    """The code that opens the stepper on this call, with any import that the notebook lacks."""
+    exercise, parts = trial.exercise, [fn.__name__, *map(repr, trial.case)]
+    if any(isinstance(arg, Arg) for arg in trial.case) and not exercise.puzzle:
+        return ""  # an Arg's text may name things that the notebook does not have
+    if exercise.puzzle:
+        parts.append(f"puzzle={exercise.puzzle(*arguments(trial.case))}")
+    if exercise.take:
+        parts.append(f"max_results={exercise.take}")
+    line = f"step({', '.join(parts)})"
+    known = family(fn)[0].__globals__ if family(fn) else {}
+    lacking = [name for name in ("Queens", "step") if f"{name}(" in line and name not in known]
+    imports = f"from combsearch import {', '.join(lacking)}\n" if lacking else ""
+    return imports + line if len(line) < 400 else ""
+
+
+READS_ON = {
+    True: """Your function is not lazy: it reads the whole input before it gives a result. Yield
+        each result as soon as you have it, and do not make a list of the input.""",
+    False: "Stop reading as soon as you know the answer, and do not make a list of the input.",
+}
+
+
+def wrong_type(fn: Function, trials: list[Trial]) -> str | None:
+    wanted = trials[0].exercise.returns
+    for trial in trials:
+        if wanted and not issubclass(trial.kind, (set, frozenset) if wanted is set else wanted):
+            kinds = f"`{trial.kind.__name__}`, and this exercise asks for a `{wanted.__name__}`"
+            return f"But {call(fn.__name__, trial)} gave a {kinds}."
+    return None
+
+
+def not_lazy(fn: Function, trials: list[Trial]) -> str | None:
+    exercise = trials[0].exercise
+    if not exercise.lazy:
+        return None
+    advice = "Hand over each result with `yield` as soon as you find it."
+    trial = max(trials, key=lambda trial: (len(trial.want), trial.index))
+    model, called = model_trial(exercise, trial.index), call(fn.__name__, trial)
+    if not issubclass(trial.kind, Iterator):
+        return (
+            f"But your function is not lazy: {called} gave a `{trial.kind.__name__}`, so every "
+            f"result was made before the first could be used. {advice}"
+        )
+    works_ahead = trial.first_work > max(100, trial.work / 2) and model.first_work < model.work / 4
+    reads_ahead = trial.first_read == trial.read > 2 * model.first_read + 1
+    if works_ahead or reads_ahead or trial.kind in READY_MADE:
+        return (
+            f"But your function is not lazy: {called} gives an iterator, but does most of its "
+            f"work before the first result comes out. {advice}"
+        )
+    return None
+
+
+def wasteful(fn: Function, trials: list[Trial]) -> str | None:
+    """A remark on a function that is quick enough to pass, but repeats itself."""
+    trial = smaller(trials)
+    if trial.exercise.lazy or times_the_model(trial) < 2:  # an iterator cannot be used twice
+        return None
+    sentence = probes.repeated_calls(fn, trial.case)
+    return sentence and f"It could do less work, though. {sentence}"
+
+
+def calls_the_lesson(exercise: Exercise, fn: Function) -> str | None:
+    """After Run All, a recursive call that lacks its `my_` quietly uses the lesson's function."""
+    for own in family(fn)[:1]:
+        name = exercise.name
+        is_other = callable(own.__globals__.get(name)) and fn.__name__ != name
+        if is_other and name in names_in(own.__code__):
+            return f"It calls `{name}`, which is not itself. To recurse, call `{fn.__name__}`."
+    return None

@@ -1,0 +1,191 @@
+"""Experiments on a function, for the mistakes that its results alone cannot prove."""
+
+import inspect
+import sys
+from collections import Counter, deque
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
+from copy import copy, deepcopy
+from itertools import combinations
+from types import CodeType, FrameType
+from typing import Any
+
+from combsearch.exercises.checker.anatomy import family, is_own, is_returning, loops_around
+from combsearch.exercises.checker.format import Case, Function
+from combsearch.exercises.checker.trial import Trial, arguments, model_trial, run
+from combsearch.tracing.budget import Budget
+
+MUTABLE = (list, set, dict, deque)
+SMALL = 20_000  # lines: experiments are slow, so they use the small cases
+
+Place = tuple[str, int]  # (filename, line)
+
+
+def refill(container: Any, contents: Any) -> None:
+    container.clear()
+    (container.update if isinstance(container, set | dict) else container.extend)(contents)
+
+
+def mutable_defaults(fn: Function) -> list[tuple[str, Any]]:
+    return [
+        (name, parameter.default)
+        for member in family(fn)
+        for name, parameter in inspect.signature(member).parameters.items()
+        if isinstance(parameter.default, MUTABLE)
+    ]
+
+
+@contextmanager
+def defaults_kept(fn: Function) -> Iterator[None]:
+    """Put the function's default arguments back afterwards, so that checking leaves no trace."""
+    saved = [(default, copy(default)) for _, default in mutable_defaults(fn)]
+    try:
+        yield
+    finally:
+        for default, contents in saved:
+            refill(default, contents)
+
+
+def stale_default(fn: Function, wrong: Trial) -> str | None:
+    """The parameter whose default keeps changes, if the call is right once those are gone."""
+    defaults = mutable_defaults(fn)
+    for is_emptied in (False, True) if defaults else ():  # the student's own calls leave things too
+        with defaults_kept(fn):
+            for _, default in defaults * is_emptied:
+                default.clear()
+            before = [copy(default) for _, default in defaults]
+            is_right = run(wrong.exercise, fn, wrong.index, wrong.budget.limit).is_right
+            kept = [name for (name, now), old in zip(defaults, before, strict=True) if now != old]
+        if is_right and kept:
+            return kept[0]
+    return None
+
+
+def containers(frame: FrameType) -> dict[str, Any]:
+    """The small lists, sets and dicts that a call can change, by name."""
+    seen = {name: frame.f_globals.get(name) for name in frame.f_code.co_names}
+    seen |= getattr(frame.f_locals.get("self"), "__dict__", {}) | dict(frame.f_locals)
+    return {name: x for name, x in seen.items() if isinstance(x, MUTABLE) and len(x) < 100}
+
+
+def recursive_caller(frame: FrameType) -> FrameType | None:
+    """The call of the same function that made this one, perhaps through a comprehension."""
+    caller = frame.f_back
+    while caller and caller.f_code.co_name.startswith("<"):
+        caller = caller.f_back
+    return caller if caller and caller.f_code is frame.f_code else None
+
+
+def is_watched(frame: FrameType) -> bool:
+    return is_own(frame.f_code.co_filename) and not frame.f_code.co_name.startswith("<")
+
+
+class Undo:
+    """A hook that does the undoing for a recursive search, in the containers that are named.
+
+    After each recursive call they go back to how they were when its caller began, or with
+    `own`, when it began itself: a choice may be made on either side of the call.
+    """
+
+    def __init__(self, names: Collection[str] = (), own: bool = False) -> None:
+        self.names, self.own = names, own
+        self.at_start: dict[FrameType, dict[str, tuple[Any, Any]]] = {}
+        self.left_changed: set[str] = set()
+
+    def __call__(self, frame: FrameType, event: str, arg: Any) -> None:
+        if event == "call" and is_watched(frame) and frame not in self.at_start:
+            self.at_start[frame] = {}
+            with suppress(Exception):  # some things cannot be copied
+                self.at_start[frame] = {k: (x, deepcopy(x)) for k, x in containers(frame).items()}
+        elif event == "return" and frame in self.at_start and is_returning(frame):
+            caller = recursive_caller(frame)
+            start = self.at_start.get(frame if self.own else caller, {}) if caller else {}
+            for name, (container, contents) in start.items():
+                if container != contents:
+                    self.left_changed.add(name)
+                    if name in self.names:
+                        refill(container, deepcopy(contents))
+
+
+def missing_undo(fn: Function, trials: list[Trial]) -> tuple[str, ...]:
+    """The containers which, if put back after each recursive call, make the function right."""
+    exercise = trials[0].exercise
+    small = [t for t in trials if model_trial(exercise, t.index).work < SMALL // 10]
+    wrong = [t for t in small if not t.is_right][:6]
+    survey = Undo()
+    for trial in wrong:
+        run(exercise, fn, trial.index, SMALL // 5, survey)
+    suspects = sorted(survey.left_changed)[:5]
+    for size in range(1, len(suspects) + 1):
+        for names in combinations(suspects, size):
+            for own in (False, True):
+                again = (run(exercise, fn, t.index, SMALL, Undo(names, own)) for t in wrong + small)
+                # An argument may end up changed: the first call has no caller to put it back.
+                if all(t.is_right or (t.changed and t.gave(t.want)) for t in again):
+                    return names
+    return ()
+
+
+def returns_in_loops(fn: Function, trials: list[Trial]) -> dict[Place, bool]:
+    """Where the function, or a recursive helper, returned from inside a loop during these calls.
+
+    The value is False if that loop can never go round again.
+    """
+    searches = {member.__code__ for member in family(fn)[:1]}
+    returns: set[tuple[CodeType, int, int]] = set()
+
+    def hook(frame: FrameType, event: str, arg: Any) -> None:
+        if event == "call" and is_watched(frame) and recursive_caller(frame):
+            searches.add(frame.f_code)
+        elif event == "return" and is_watched(frame) and is_returning(frame):
+            returns.add((frame.f_code, frame.f_lasti, frame.f_lineno))
+
+    for trial in trials:
+        run(trial.exercise, fn, trial.index, SMALL, hook)
+    return {
+        (code.co_filename, line): all(loops)
+        for code, offset, line in returns
+        if code in searches and (loops := loops_around(code, offset))
+    }
+
+
+def repeated_calls(fn: Function, case: Case) -> str | None:
+    """A sentence, if most calls of a recursive function repeat an earlier call exactly."""
+    started: dict[FrameType, str] = {}
+    calls: Counter[tuple[CodeType, str]] = Counter()
+    recursive: set[CodeType] = set()
+
+    def hook(frame: FrameType, event: str, result: Any) -> None:
+        if event == "call" and is_watched(frame) and frame not in started:
+            started[frame] = repr((dict(frame.f_locals), containers(frame)))
+            if recursive_caller(frame):
+                recursive.add(frame.f_code)
+        elif event == "return" and frame in started and is_returning(frame):
+            # A test is rightly asked the same thing again, and a procedure works by its effects.
+            gives_results = result is not None or frame.f_code.co_flags & inspect.CO_GENERATOR
+            state = started.pop(frame)
+            if gives_results and not isinstance(result, bool):
+                calls[frame.f_code, state] += 1
+
+    watch(hook, fn, arguments(case))
+    for code in sorted(recursive, key=lambda code: code.co_name):
+        counts = [count for (called, _), count in calls.items() if called is code]
+        if sum(counts) > 3 * len(counts):
+            return (
+                f"For `{fn.__name__}({', '.join(map(repr, case))})`, `{code.co_name}` is called "
+                f"{sum(counts):,} times where {len(counts):,} would do, because the same smaller "
+                "problem is solved again and again. A recursive call in an inner loop does that, "
+                "and so does writing the call twice. Make it once, and use the result many times."
+            )
+    return None
+
+
+def watch(hook: Callable[..., None], fn: Function, args: list[Any]) -> None:
+    previous_hook = sys.getprofile()
+    with Budget(25 * SMALL), suppress(Exception):
+        sys.setprofile(hook)
+        try:
+            if isinstance(result := fn(*args), Iterator):
+                deque(zip(range(25 * SMALL), result, strict=False), maxlen=0)
+        finally:
+            sys.setprofile(previous_hook)

@@ -1,0 +1,503 @@
+"""Notebook 04: from two squares to a lazy search."""
+
+from collections.abc import Callable
+from itertools import permutations, product
+from typing import Any
+
+from combsearch.exercises.checker import Exercise, Mistake, Quiz, Right, Wrong
+from combsearch.lecture.queens import Placement, Square, can_kill, is_safe, place_queens
+from combsearch.puzzles.queens import Queens
+
+Test = Callable[[int, Placement], bool]
+
+
+# The oracles move a queen step by step, where the model answers subtract.
+
+
+def reach(square: Square) -> set[Square]:
+    """Every square that a queen here can move to, on a board larger than any case."""
+    row, col = square
+    steps = product((-1, 0, 1), (-1, 0, 1), range(1, 16))
+    return {(row + down * far, col + right * far) for down, right, far in steps}
+
+
+def placements(n: int, k: int) -> list[Placement]:
+    """The ways to fill k rows in which no column and no diagonal is used twice."""
+    return [
+        cols
+        for cols in permutations(range(n), k)
+        if len({r + c for r, c in enumerate(cols)}) == k == len({r - c for r, c in enumerate(cols)})
+    ]
+
+
+def next_squares(n: int, *boards: Placement) -> list[tuple[int, Placement]]:
+    """Every column of the next row, after each beginning of each board. Smallest first."""
+    cases = {(col, b[:k]) for b in boards for k in range(len(b) + 1) for col in range(n)}
+    return sorted(cases, key=lambda case: (len(case[1]), max([case[0], *case[1]]), case))
+
+
+def draw_attack(target: Square, queens: list[Square]) -> str:
+    side = max(4, 1 + max(map(max, [target, *queens])))
+    return Queens(side).picture(frozenset(queens), target, width=180)
+
+
+def name_attacker(_: None, col: int, queens: Placement) -> str:
+    square, placed = (len(queens), col), frozenset(enumerate(queens))
+    if is_safe(col, queens):
+        return f"No queen attacks row {len(queens)}, column {col}."
+    return Queens(0).explain(square, placed)
+
+
+def draw_placement(queens: Any, n: int, *_: int) -> str:
+    marks = Queens(n).marks(queens)
+    return Queens(n).picture(marks, width=180) if marks else ""
+
+
+# The ways in which a test of safety goes wrong. Each spoils a search that uses it, too.
+
+
+def refusing(attacks: Callable[[int, int, int], bool]) -> Test:
+    """The test that refuses a square if attacks(her row, rows down, columns right) for a queen."""
+    return lambda col, queens: (
+        not any(attacks(r, len(queens) - r, col - c) for r, c in enumerate(queens))
+    )
+
+
+def searching(safe: Test) -> Callable[..., list[Placement]]:
+    """The search that trusts this test."""
+
+    def search(n: int, k: int | None = None) -> list[Placement]:
+        level: list[Placement] = [()]
+        for _ in range(n if k is None else k):
+            level = [queens + (col,) for queens in level for col in range(n) if safe(col, queens)]
+        return level
+
+    return search
+
+
+MISSES_LEFT = """You catch diagonals that run down to the right, and miss those that run down to
+    the left. A difference of columns can be negative."""
+MISSES_RIGHT = """You catch diagonals that run down to the left, and miss those that run down to
+    the right. A difference of columns can be negative."""
+MISSES_BOTH = """You miss both diagonals. Two squares share one when they are as many rows apart
+    as columns apart."""
+MISSES_COLUMN = "You catch the diagonals, and miss a queen in the same column."
+ONE_WAY = "You follow each diagonal in one direction only. Take `abs` of both differences."
+OFF_BY_ONE = """Your distance between rows is off by one: it is one too {}. The new queen goes in
+    row `len(queens)`, so the queen in row r is `len(queens) - r` rows above her."""
+
+BAD_TESTS: dict[str, Test] = {
+    MISSES_LEFT: refusing(lambda r, down, right: right in (0, down)),
+    MISSES_RIGHT: refusing(lambda r, down, right: right in (0, -down)),
+    MISSES_BOTH: refusing(lambda r, down, right: right == 0),
+    MISSES_COLUMN: refusing(lambda r, down, right: abs(right) == down),
+    OFF_BY_ONE.format("large"): refusing(lambda r, down, right: abs(right) in (0, down + 1)),
+    OFF_BY_ONE.format("small"): refusing(lambda r, down, right: abs(right) in (0, down - 1)),
+    """You check only the last queen, in the row just above. Any of the earlier queens can attack
+    the square too.""": lambda col, queens: is_safe(col, queens[-1:]),
+    """You check the diagonals of only the last queen. A diagonal reaches across any number of
+    rows.""": lambda col, queens: col not in queens and is_safe(col, queens[-1:]),
+    """You check only the first queen. That happens with a `return` inside the loop: one attacker
+    settles the matter, but "safe" must wait until every queen has been seen.""": refusing(
+        lambda r, down, right: r == 0 and abs(right) in (0, down)
+    ),
+    "You check every queen except the last, in the row just above.": refusing(
+        lambda r, down, right: down > 1 and abs(right) in (0, down)
+    ),
+    "You check every queen except the first, in row 0.": refusing(
+        lambda r, down, right: r > 0 and abs(right) in (0, down)
+    ),
+    """For the diagonals you use each queen's row number. You need her distance from the new row,
+    which is row `len(queens)`.""": refusing(lambda r, down, right: abs(right) in (0, r)),
+}
+
+BAD_SEARCHES = [
+    Mistake(
+        "You keep every column, attacked or not. Test each one before you add it.",
+        like=searching(lambda col, queens: True),
+    ),
+    Mistake(
+        "Your test is inverted: you keep a square only if every queen attacks it.",
+        like=searching(refusing(lambda r, down, right: abs(right) not in (0, down))),
+    ),
+    *(Mistake(says, like=searching(test)) for says, test in BAD_TESTS.items()),
+    Mistake(
+        "You give `(row, col)` pairs. A placement holds only the columns, as in `(1, 3, 0, 2)`.",
+        like=lambda n, k=None: [tuple(enumerate(q)) for q in searching(is_safe)(n, k)],
+    ),
+    Mistake(
+        "Your columns count from 1. Count them from 0.",
+        like=lambda n, k=None: [tuple(c + 1 for c in q) for q in searching(is_safe)(n, k)],
+    ),
+]
+TEST_AS_YOU_GO = """Test each queen as you place her, so that one clash rules out every board
+    that starts that way. Building whole boards first means looking at up to nⁿ of them."""
+
+
+def attacking(rule: Callable[[int, int], bool]) -> Callable[[Square, Square], bool]:
+    """The `can_kill` that asks rule(rows down, columns right)."""
+    return lambda p, q: rule(q[0] - p[0], q[1] - p[1])
+
+
+def pairs_of_squares(*lines: int) -> list[tuple[Square, Square]]:
+    pairs = [(p, q) for p, q in product(product(lines, lines), repeat=2) if p != q]
+    return sorted(pairs, key=lambda pair: max(pair[0] + pair[1]))
+
+
+CAN_KILL = Exercise(
+    starter='''
+        def my_can_kill(p, q):
+            """Do two squares, each a (row, col), share a row, a column or a diagonal?"""
+            ...
+    ''',
+    answer='''
+        def my_can_kill(p, q):
+            """Do two squares, each a (row, col), share a row, a column or a diagonal?"""
+            rows_apart, cols_apart = abs(p[0] - q[0]), abs(p[1] - q[1])
+            return rows_apart == 0 or cols_apart == 0 or rows_apart == cols_apart
+    ''',
+    reasoning="""
+        Each step along a diagonal changes the row by one and the column by one, so two squares on
+        a diagonal are as many rows apart as columns apart. `abs` forgets the direction, which
+        lets one comparison cover both diagonals, upwards and downwards.
+    """,
+    hints=[
+        "The row and the column are a comparison each. `p[0]` is p's row and `p[1]` its column.",
+        "(2, 3) shares a diagonal with (0, 1), and with (0, 5). How many rows and columns apart?",
+        "On a diagonal, `abs(p[0] - q[0]) == abs(p[1] - q[1])`. Join the three tests with `or`.",
+    ],
+    oracle=lambda p, q: q in reach(p),
+    cases=pairs_of_squares(0, 1, 2, 4, 9),
+    more_cases=pairs_of_squares(0, 3, 5, 6, 7, 12),
+    mistakes=[
+        Mistake(MISSES_LEFT, like=attacking(lambda r, c: r * c == 0 or r == c)),
+        Mistake(MISSES_RIGHT, like=attacking(lambda r, c: r * c == 0 or r == -c)),
+        Mistake(MISSES_BOTH, like=attacking(lambda r, c: r * c == 0)),
+        Mistake(
+            "You catch the row and the diagonals, and miss a queen in the same column.",
+            like=attacking(lambda r, c: abs(r) in (0, abs(c))),
+        ),
+        Mistake(
+            "You catch the column and the diagonals, and miss a queen in the same row.",
+            like=attacking(lambda r, c: abs(c) in (0, abs(r))),
+        ),
+        Mistake(
+            "You catch the diagonals, and miss the row and the column.",
+            like=attacking(lambda r, c: abs(r) == abs(c)),
+        ),
+        Mistake(ONE_WAY, like=attacking(lambda r, c: r * c == 0 or abs(r) == c)),
+        Mistake(ONE_WAY, like=attacking(lambda r, c: r * c == 0 or abs(r) == -c)),
+        Mistake(ONE_WAY, like=attacking(lambda r, c: r * c == 0 or r == abs(c))),
+        Mistake(ONE_WAY, like=attacking(lambda r, c: r * c == 0 or -r == abs(c))),
+        Mistake(
+            "Your test is inverted. True should mean that the queens do attack each other.",
+            like=lambda p, q: not can_kill(p, q),
+        ),
+        Mistake(
+            "You always say False. Any one of row, column and diagonal is enough for True.",
+            like=lambda p, q: False,
+        ),
+    ],
+    picture=lambda _, p, q: draw_attack(q, [p]),
+)
+
+SAFE_SQUARE = Quiz(
+    name="safe_square",
+    question="`placed` holds the squares of the queens so far. Which says that `square` is safe?",
+    options=[
+        Wrong(
+            "`all(can_kill(q, square) for q in placed)`",
+            """That says that every queen attacks the square. It is True on an empty board, so it
+            looks fine until the second queen.""",
+        ),
+        Wrong(
+            "`any(not can_kill(q, square) for q in placed)`",
+            "That says that at least one queen misses the square. Another may still attack it.",
+        ),
+        Right(
+            "`all(not can_kill(q, square) for q in placed)`",
+            """Every queen must miss it. `not any(can_kill(q, square) for q in placed)` says the
+            same. With no queens, `all` gives True: nothing attacks an empty board.""",
+        ),
+        Wrong(
+            "`any(can_kill(q, square) for q in placed)`",
+            "That says that some queen attacks the square, which is the opposite of safe.",
+        ),
+    ],
+)
+
+IS_SAFE = Exercise(
+    starter='''
+        def my_is_safe(col, queens):
+            """May the next row take a queen in this column?"""
+            ...
+    ''',
+    answer='''
+        def my_is_safe(col, queens):
+            """May the next row take a queen in this column?"""
+            row = len(queens)
+            return all(not can_kill(queen, (row, col)) for queen in enumerate(queens))
+    ''',
+    uses=[can_kill],
+    reasoning="""
+        Rows count from 0, so the next row is `len(queens)`. `enumerate` turns the columns back
+        into `(row, col)` squares, and the new square is safe if all of those miss it. The placed
+        queens need no test against one another: each was tested when she was placed.
+    """,
+    hints=[
+        "`queens[r]` is the column of the queen in row r. Which row does the new queen go in?",
+        """The new square is `(len(queens), col)`, and `enumerate(queens)` gives the `(row, col)`
+        of each placed queen. `can_kill` compares two such squares.""",
+        "Fill the gap: `all(not can_kill(queen, ...) for queen in enumerate(queens))`.",
+    ],
+    oracle=lambda col, queens: all((len(queens), col) not in reach(q) for q in enumerate(queens)),
+    cases=next_squares(5, *(queens for k in range(5) for queens in placements(5, k)))
+    + next_squares(12, (0, 4, 7, 5, 2, 6, 1, 3), (11, 9, 7, 4, 2, 0, 6, 1, 10, 5, 3)),
+    more_cases=next_squares(7, *placements(7, 6)),
+    mistakes=[
+        *(Mistake(says, like=test) for says, test in BAD_TESTS.items()),
+        Mistake(
+            "Your test is inverted. True should mean that no queen attacks the square.",
+            like=lambda col, queens: not is_safe(col, queens),
+        ),
+        Mistake(
+            "Your test is inverted: you call a square safe only if every queen attacks it.",
+            like=refusing(lambda r, down, right: abs(right) not in (0, down)),
+        ),
+        Mistake(
+            "You call a square safe if any one queen misses it. All of them must miss it.",
+            like=lambda col, qs: any(not can_kill(q, (len(qs), col)) for q in enumerate(qs)),
+        ),
+        Mistake(
+            "You check only the last queen, and on an empty board there is none. Check them all.",
+            like=lambda col, queens: is_safe(col, (queens[-1],)),
+        ),
+        Mistake(
+            "You read `queens` newest first. Here `queens[0]` is in row 0, the farthest away.",
+            like=lambda col, queens: is_safe(col, queens[::-1]),
+        ),
+        Mistake(
+            "With no queens placed, nothing can attack: every square is safe.",
+            when=lambda got, col, queens: not queens,
+        ),
+        Mistake(
+            "You always say True. One shared column or diagonal is enough for False.",
+            like=lambda col, queens: True,
+        ),
+    ],
+    picture=lambda _, col, queens: draw_attack((len(queens), col), list(enumerate(queens))),
+    explain=name_attacker,
+)
+
+ONE_PLACEMENT = Quiz(
+    name="one_placement",
+    question="""
+        On a 4-by-4 board, put a queen on the leftmost safe square of each row in turn, and never
+        move one. What happens?
+    """,
+    options=[
+        Wrong(
+            "It finds the solution `(1, 3, 0, 2)`.",
+            "That starts in column 1. The leftmost safe square of an empty row is column 0.",
+        ),
+        Right(
+            "It gets stuck, although there is a solution.",
+            """After `(0, 2)`, every square of row 2 is attacked. Both queens were safe when they
+            were placed, but safe so far does not mean part of a solution. So a search must keep
+            the other choices too.""",
+        ),
+        Wrong(
+            "It fills all four rows, but two queens attack each other.",
+            "It takes only safe squares, so there is never a clash. Is there always a safe square?",
+        ),
+        Wrong(
+            "It gets stuck, which proves that there is no solution.",
+            "It has tried one square of row 0. That proves nothing about the other three.",
+        ),
+    ],
+)
+
+NO_QUEENS = Quiz(
+    name="no_queens",
+    question="""
+        `place_queens(n, k)` is the set of all safe ways to fill the first k rows. What should
+        `place_queens(4, 0)` be?
+    """,
+    options=[
+        Wrong(
+            "`set()`",
+            """That says that there is no way to place no queens. Row 0 would then have nothing to
+            extend, and every later answer would be empty too.""",
+        ),
+        Wrong("`()`", "That is a placement, but the function returns a set of placements."),
+        Wrong("`{(0,)}`", "That placement has one queen, in column 0. With k = 0 there are none."),
+        Right(
+            "`{()}`",
+            """There is exactly one way to place no queens: leave the board empty. Every other
+            placement grows from it, as every bit string grew from `""`.""",
+        ),
+    ],
+    proof=lambda: place_queens(4, 0),
+)
+
+PLACE_QUEENS = Exercise(
+    starter='''
+        def my_place_queens(n, k):
+            """Every safe way to fill the first k rows of an n-by-n board."""
+            ...
+    ''',
+    answer='''
+        def my_place_queens(n, k):
+            """Every safe way to fill the first k rows of an n-by-n board."""
+            if k == 0:
+                return {()}
+            return {
+                queens + (col,)
+                for queens in my_place_queens(n, k - 1)
+                for col in range(n)
+                if is_safe(col, queens)
+            }
+    ''',
+    uses=[is_safe],
+    reasoning="""
+        Every safe placement of k rows is a safe placement of k − 1 rows and one more queen. So
+        trust the recursive call for all the shorter ones, try each column after each, and keep
+        those that are safe. The base case holds the one empty placement, from which the rest grow.
+
+        The recursive call is in the first `for`, so it is made once. In the second it would be
+        made again for every column.
+    """,
+    hints=[
+        "Suppose that you had every safe placement of k − 1 rows. How would you fill one more row?",
+        """For k = 0, return a set that holds the empty placement. Otherwise, loop over
+        `my_place_queens(n, k - 1)`, and inside that over the columns.""",
+        """`queens + (col,)` is a placement one row longer. Collect it
+        `for queens in ... for col in ... if is_safe(col, queens)`.""",
+    ],
+    oracle=lambda n, k: set(placements(n, k)),
+    cases=[(n, k) for n in range(1, 7) for k in range(n + 1)] + [(7, 7), (9, 2)],
+    more_cases=[(7, 4), (7, 6), (10, 3), (8, 8)],
+    mistakes=[
+        Mistake(
+            """No queen is ever placed, even on an empty board, where every square is safe. See that
+            your test is not inverted, and that each longer placement reaches the caller.""",
+            like=searching(lambda col, queens: False),
+        ),
+        *BAD_SEARCHES,
+        Mistake(
+            "You always fill all n rows. Stop after the first k.",
+            like=lambda n, k: searching(is_safe)(n),
+        ),
+        Mistake(
+            "You try only k columns. The board is n wide, however few rows are filled.",
+            like=lambda n, k: [q for q in searching(is_safe)(n, k) if all(c < k for c in q)],
+        ),
+    ],
+    too_slow=TEST_AS_YOU_GO,
+    picture=draw_placement,
+    puzzle=lambda n, k: f"Queens({n})",
+)
+
+SOLUTIONS = Exercise(
+    starter='''
+        def my_solutions(n, queens=()):
+            """Yield every way to complete the placement, one at a time."""
+            ...
+    ''',
+    answer='''
+        def my_solutions(n, queens=()):
+            """Yield every way to complete the placement, one at a time."""
+            if len(queens) == n:
+                yield queens
+                return
+            for col in range(n):
+                if is_safe(col, queens):
+                    yield from my_solutions(n, queens + (col,))
+    ''',
+    uses=[is_safe],
+    reasoning="""
+        A full placement is a solution, so yield it. Otherwise try each safe column, and pass on
+        whatever the longer placement leads to. At a dead end the loop finds no safe column, the
+        call ends, and its caller moves on to the next column: that is backtracking. Nothing needs
+        undoing, because `queens + (col,)` is a new tuple and `queens` is as it was.
+    """,
+    hints=[
+        "`queens` is the placement so far. When is it a solution? If it is not, what can you try?",
+        "If `len(queens) == n`, yield it and stop. Otherwise loop over the safe columns.",
+        "For each safe column, `yield from my_solutions(n, queens + (col,))`.",
+    ],
+    oracle=lambda n: placements(n, n),
+    cases=[(n,) for n in range(1, 8)],
+    more_cases=[(0,), (8,)],
+    lazy=True,
+    mistakes=[
+        Mistake(
+            """Nothing ever comes out, for any size of board. See that your test is not inverted,
+            and that the recursive call has `yield from`: without it, its results are lost.""",
+            like=lambda n: [],
+        ),
+        *BAD_SEARCHES,
+    ],
+    too_slow=TEST_AS_YOU_GO,
+    picture=draw_placement,
+    puzzle=lambda n: f"Queens({n})",
+)
+
+FIRST_SOLUTION = Quiz(
+    name="first_solution",
+    question="""
+        The set version, `place_queens(6, 6)`, and the generator, `solutions(6)`, both search a
+        6-by-6 board. Which makes fewer safety tests?
+    """,
+    options=[
+        Wrong(
+            "The generator, both for the first solution and for all of them.",
+            "To find them all, both must try every column after every safe placement.",
+        ),
+        Right(
+            "The generator for the first solution. For all of them it is a tie.",
+            """They make the same tests in a different order. The set finishes each row before it
+            starts the next, so its solutions come last. The generator goes deep at once.""",
+        ),
+        Wrong(
+            "The set, because it never has to back up.",
+            "Backing up costs no tests. The set meets the same dead ends, and drops them.",
+        ),
+        Wrong(
+            "Neither: it is a tie for the first solution too.",
+            "The set starts on the last row only when it has every placement of the other five.",
+        ),
+    ],
+)
+
+SWAPPED_LOOPS = Quiz(
+    name="swapped_loops",
+    question="""
+        This version has its two `for` clauses swapped. How many calls of `swapped` does
+        `swapped(6, 6)` make, counting the first?
+    """,
+    code="""
+        def swapped(n, k):
+            if k == 0:
+                return [()]
+            return [
+                queens + (col,)
+                for col in range(n)
+                for queens in swapped(n, k - 1)
+                if is_safe(col, queens)
+            ]
+    """,
+    options=[
+        Wrong(
+            "7", "That is one call for each k. But the second `for` starts afresh for each `col`."
+        ),
+        Wrong("37", "That is 1 + 6 × 6. But each of the six calls makes six calls of its own."),
+        Wrong("720", "That is 6 × 5 × 4 × 3 × 2. But the call comes before any column is refused."),
+        Right(
+            "55,987",
+            """Each call makes 6 more, down to k = 0: 1 + 6 + 36 + … + 46,656. The six calls all
+            give the same answer, which the unswapped version works out once.""",
+        ),
+    ],
+    proof=lambda: sum(6**depth for depth in range(7)),
+)
