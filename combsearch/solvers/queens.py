@@ -64,7 +64,7 @@ def _search_tasks(n: int) -> Iterator[Task]:
 def _search(weight: int, rows: Rows, boards: Boards) -> int:
     # Linux's allocator hands memory back after every batch, and fetching it again is slow.
     # Once it has seen one big block come and go, it keeps that much at hand.
-    np.empty(16_000_000, np.uint8)
+    np.empty(30_000_000, np.uint8)
     return weight * count_completions(rows, boards)
 
 

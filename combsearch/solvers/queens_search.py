@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 Rows = list[int]  # the empty rows, in the order in which they will be filled
 Boards = NDArray[np.unsignedinteger]  # boards[i, b] holds the free squares of rows[i] on board b
 
-BATCH_BYTES = 600_000  # big enough to keep NumPy busy, small enough for the processor's cache
+BATCH_BYTES = 1_500_000  # big enough to keep NumPy busy, small enough for the processor's cache
 
 
 def count_completions(rows: Rows, boards: Boards) -> int:
@@ -28,16 +28,16 @@ def count_completions(rows: Rows, boards: Boards) -> int:
 def place_next_queen(rows: Rows, boards: Boards) -> Boards:
     """Every viable board that a queen in rows[0] makes of one of these."""
     distance = np.array([[abs(row - rows[0])] for row in rows[1:]], boards.dtype)
+    column_and_diagonal = 1 + (1 << distance)  # times queen, it is queen | queen << distance
     untried, others, children = boards[0], boards[1:], []
     while True:
         queen = untried & -untried  # the lowest free square, on every board
-        attacked = queen * (1 + (1 << distance))  # its column and one diagonal, in one step
-        attacked |= queen >> distance  # the other diagonal
-        children.append(others & ~attacked)
+        attacked = queen * column_and_diagonal | queen >> distance
+        children.append(viable(others & ~attacked))
         untried = untried ^ queen
         untried, others = keep(untried != 0, untried, others)
         if not untried.size:
-            return viable(np.hstack(children))
+            return np.hstack(children)
 
 
 def viable(boards: Boards) -> Boards:

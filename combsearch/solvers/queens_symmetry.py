@@ -30,6 +30,7 @@ def openings(n: int) -> list[tuple[int, Grid]]:
             elsewhere = (row != r) | (col != c)
             safe = ~elsewhere | (row != r) & (col != c) & (abs(row - r) != abs(col - c))
             cases = [g & elsewhere for g in cases] + [g & safe for g in cases if g[r, c]]
+        cases = [g for g in cases if g.any(axis=0).all() and g.any(axis=1).all()]
         families = {frozenset(image.tobytes() for image in images(g)): g for g in cases}
         lopsided += [(8, g) for family, g in families.items() if len(family) == 8]
         symmetric = [(len(family), g) for family, g in families.items() if len(family) < 8]

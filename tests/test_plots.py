@@ -1,0 +1,103 @@
+import math
+from base64 import b64decode
+from io import BytesIO
+
+import pytest
+from matplotlib import rc_context
+from matplotlib.image import imread
+
+from combsearch.plots import STYLES, bars, heat_map, lines
+
+WORDS = {"xlabel": "n", "ylabel": "solutions", "alt": "The count dips."}
+COUNTS = {"all": [1, 0, 0, 2, 10, 4, 40, 92], "families": [1, 0, 0, 1, 2, 1, 6, 12]}
+
+
+def axes_of(plot):
+    figure = plot.figure()
+    figure.draw_without_rendering()
+    return figure.axes[0]
+
+
+def test_lines_draw_the_data_on_labelled_axes():
+    axes = axes_of(lines(range(1, 9), COUNTS, **WORDS))
+    assert {line.get_label(): list(line.get_ydata()) for line in axes.lines} == COUNTS
+    assert list(axes.lines[0].get_xdata()) == list(range(1, 9))
+    assert (axes.get_xlabel(), axes.get_ylabel()) == ("n", "solutions")
+    assert [text.get_text() for text in axes.figure.legends[0].texts] == list(COUNTS)
+
+
+def test_bars_draw_the_data_and_write_each_value():
+    axes = axes_of(bars(["a", "b", "c"], {"work": [15720, 0, 8]}, log=True, **WORDS))
+    assert [bar.get_height() for bar in axes.patches] == [15720, 0, 8]
+    assert [text.get_text() for text in axes.texts] == ["15,720", "0", "8"]
+    assert [text.get_text() for text in axes.get_xticklabels()] == ["a", "b", "c"]
+
+
+def test_a_heat_map_has_row_0_on_top_and_writes_each_value():
+    axes = axes_of(heat_map([[0, 1], [2, 3]], label="solutions", alt="A board."))
+    assert axes.images[0].get_array().tolist() == [[0, 1], [2, 3]]
+    assert axes.yaxis_inverted()
+    written = {text.get_position(): text.get_text() for text in axes.texts}
+    assert written == {(0, 0): "0", (1, 0): "1", (0, 1): "2", (1, 1): "3"}
+
+
+@pytest.mark.parametrize("draw", [lines, bars])
+@pytest.mark.parametrize("ys", [[0, 1, 92], [0, 1, 234907967154122528], [0, 0.002, 5.0]])
+def test_zero_has_its_own_place_on_a_log_scale(draw, ys):
+    axes = axes_of(draw(range(3), {"all": ys}, log=True, **WORDS))
+    zero, least, most = (axes.transData.transform((0, y))[1] for y in ys)
+    assert axes.bbox.ymin - 0.01 <= zero < least - 20 < most <= axes.bbox.ymax
+    assert axes.get_yticklabels()[0].get_text() == "0"
+    assert axes.get_ylabel() == "solutions (log scale)"
+
+
+def test_none_is_a_gap():
+    plot = lines([1, 2], {"all": [None, 2]}, log=True, **WORDS)
+    assert math.isnan(axes_of(plot).lines[0].get_ydata()[0])
+
+
+def test_series_differ_in_more_than_colour():
+    series = {str(i): [i] for i in range(len(STYLES))}
+    assert len({line.get_marker() for line in axes_of(lines([0], series, **WORDS)).lines}) == 6
+    assert len({bar.get_hatch() for bar in axes_of(bars([0], series, **WORDS)).patches}) == 6
+
+
+def test_the_picture_has_alt_text_and_an_opaque_white_ground_whatever_the_settings():
+    with rc_context({"figure.facecolor": "black", "savefig.transparent": True}):
+        data, metadata = lines(range(8), COUNTS, **WORDS)._repr_mimebundle_()
+    pixels = imread(BytesIO(b64decode(data["image/png"])))
+    assert pixels[0, 0].tolist() == [1, 1, 1, 1]
+    assert pixels[..., 3].min() == 1
+    assert metadata["image/png"]["alt"] == WORDS["alt"]
+
+
+def test_the_text_form_follows_the_data_but_not_rounding_errors():
+    def text(y):
+        return repr(lines([1], {"all": [y]}, **WORDS))
+
+    assert text(0.3) == text(0.1 + 0.2) != text(0.31)
+    assert text(234907967154122528) != text(234907967154122529)
+
+
+def test_words_stay_text():
+    words = "<b>$5 or \\$6^$"
+    plot = bars([words], {words: [1], "b": [2]}, xlabel=words, ylabel=words, alt=words)
+    assert "<b>" not in plot._caption()
+    assert axes_of(plot).get_xlabel() == words  # as mathematics it would not even parse
+
+
+@pytest.mark.parametrize(
+    ("series", "message"),
+    [
+        ([1, 2], "must be a dict"),
+        ({}, "nothing to plot"),
+        ({"all": [1]}, "'all' has 1 values, but it needs 2"),
+        ({"all": [1, "2"]}, "give numbers"),
+        ({"all": [1, math.inf]}, "give numbers"),
+        ({"all": [1, -2]}, "log scale cannot show"),
+        ({str(i): [1, 2] for i in range(7)}, "6 series apart, not 7"),
+    ],
+)
+def test_bad_data_is_refused_in_words(series, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        lines([1, 2], series, log=True, **WORDS)
