@@ -1,16 +1,17 @@
-"""Make the answers copy of a notebook: each starter gives way to its model answer."""
+"""Make the answers copy of a notebook, with every exercise solved and every quiz answered."""
 
 import ast
 import re
 from copy import deepcopy
+from inspect import cleandoc
 from pathlib import Path
 
 from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from combsearch.course.execute import execute
 from combsearch.exercises.checker.catalogue import find
-from combsearch.exercises.checker.format import Exercise
+from combsearch.exercises.checker.format import Exercise, Quiz, Right
 
 # One for each exercise runs after the last cell, and is then removed.
 PROOF = "assert check({0}).passed, 'the model answer fails: ' + str(check({0}))"
@@ -33,14 +34,27 @@ def with_answer(source: str, name: str) -> str:
     return "\n".join(lines)
 
 
+def explanation(cell: NotebookNode) -> str | None:
+    """Markdown to follow an exercise or a quiz."""
+    if name := exercise_in(cell):
+        return f"**Why it works.** {cleandoc(find(Exercise, name).reasoning)}"
+    if cell.cell_type == "code" and (call := re.search(r"(?m)^quiz\(.(\w+).\)", cell.source)):
+        right = next(x for x in find(Quiz, call[1]).options if isinstance(x, Right))
+        return f"**Answer:** {cleandoc(right.text)}\n\n{cleandoc(right.why)}"
+    return None
+
+
 def answers_copy(notebook: NotebookNode, folder: Path) -> NotebookNode:
-    """The notebook with every exercise solved, and run. A check that fails is an error."""
-    solved, proofs = deepcopy(notebook), []
+    """A solved copy of the notebook, run. A check that fails is an error."""
+    solved, cells, proofs = deepcopy(notebook), [], []
     for cell in solved.cells:
+        cells.append(cell)
+        if text := explanation(cell):
+            cells.append(new_markdown_cell(text, id=f"answer-{len(cells)}"))
         if name := exercise_in(cell):
             cell.source = with_answer(cell.source, name)
             proofs.append(new_code_cell(PROOF.format(name)))
-    solved.cells += proofs
+    solved.cells = cells + proofs
     execute(solved, folder)
-    del solved.cells[len(notebook.cells) :]
+    solved.cells = cells
     return solved

@@ -1,7 +1,6 @@
 """Run a notebook, and leave outputs that read well with no kernel."""
 
 import os
-import signal
 from pathlib import Path
 from subprocess import DEVNULL
 
@@ -26,11 +25,13 @@ def execute(notebook: NotebookNode, folder: Path, *, embed: bool = False) -> Non
         record_timing=False,
         store_widget_state=False,
         coalesce_streams=True,
-        # nbclient takes over Ctrl-C, and would report it as a dead kernel.
-        on_notebook_start=lambda notebook: signal.signal(signal.SIGINT, signal.default_int_handler),
     )
     env = {name: value for name, value in os.environ.items() if name != "COMBSEARCH_EMBED"}
-    client.execute(env=env | {"COMBSEARCH_EMBED": "1"} if embed else env, stderr=DEVNULL)
+    env |= {"COMBSEARCH_EMBED": "1"} if embed else {}
+    # Cell by cell, because client.execute() takes over Ctrl-C and reports it as a dead kernel.
+    with client.setup_kernel(env=env, stderr=DEVNULL):
+        for index, cell in enumerate(notebook.cells):
+            client.execute_cell(cell, index, execution_count=client.code_cells_executed + 1)
     notebook.metadata.update(METADATA)  # the kernel adds its version, which differs by machine
     for cell in notebook.cells:
         for output in cell.get("outputs", []):

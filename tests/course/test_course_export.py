@@ -15,7 +15,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from combsearch.cli import main
 from combsearch.course import export
 from combsearch.course.answers import with_answer
-from combsearch.exercises.checker.catalogue import exercises
+from combsearch.exercises.checker import Right
+from combsearch.exercises.checker.catalogue import exercises, quizzes
 
 EXERCISE = exercises()["count_boards"]
 STARTER = f"{EXERCISE.starter}\n\n\ncheck(my_count_boards)"
@@ -40,7 +41,8 @@ def snapshot(folder):
 def exported(tmp_path_factory):
     folder = tmp_path_factory.mktemp("export")
     embed = "import os\nopen('litter', 'w').close()\nprint('embed', os.getenv('COMBSEARCH_EMBED'))"
-    source = make_course(folder / "source", "from combsearch import check", STARTER, embed)
+    cells = ["from combsearch import check, quiz", STARTER, embed, 'quiz("three_queens")']
+    source = make_course(folder / "source", *cells)
     assert run(source, folder / "out") == 0
     return source, folder / "out"
 
@@ -64,10 +66,14 @@ def test_the_four_copies_and_nothing_else(exported):
 def test_the_answers_copy_is_solved_and_run(exported):
     notebook = nbformat.read(exported[1] / "answers/a.ipynb", 4)
     nbformat.validate(notebook)
-    assert [cell.execution_count for cell in notebook.cells[1:]] == [1, 2, 3]
-    assert notebook.cells[2].source == f"{EXERCISE.answer}\n\n\ncheck(my_count_boards)"
-    assert notebook.cells[2].outputs
-    assert notebook.cells[3].outputs[0].text == "embed None\n"
+    _, _, exercise, reasoning, embed, quiz, answer = notebook.cells
+    assert [cell.execution_count for cell in (exercise, embed, quiz)] == [2, 3, 4]
+    assert exercise.source == f"{EXERCISE.answer}\n\n\ncheck(my_count_boards)"
+    assert exercise.outputs
+    assert EXERCISE.reasoning.split()[-3:] == reasoning.source.split()[-3:]
+    assert embed.outputs[0].text == "embed None\n"
+    shown = [x for x in quizzes()["three_queens"].options if x.why.strip()[:30] in answer.source]
+    assert [type(option) for option in shown] == [Right]
 
 
 @pytest.mark.parametrize("copy", ["html", "slides"])
