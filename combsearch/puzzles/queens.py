@@ -12,6 +12,7 @@ LARGEST = 64  # beyond this a square is too small to see
 LIGHT, DARK = "#f3e9d2", "#cdb38b"
 EMPTY = {0, -1, None, "", " ", ".", "_", "-", "0", "*", "·", "□"}
 SEQUENCES = (tuple, list, deque)
+WHOLE = (int, Integral)  # NumPy's integers too; int comes first since it is quicker to test
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class Queens:
             return list(value)
         if not isinstance(value, SEQUENCES):
             return None
-        if all(col is None or isinstance(col, Integral) for col in value):
+        if all(col is None or isinstance(col, WHOLE) for col in value):
             return [(row, col) for row, col in enumerate(value) if col not in (-1, None)]
         is_grid = all(isinstance(row, (str, *SEQUENCES)) and len(row) == self.n for row in value)
         if is_grid and not (self.n == 2 and isinstance(value[0], tuple)):  # those are pairs
@@ -57,12 +58,11 @@ class Queens:
         return list(value)
 
     def _on_board(self, square: Any) -> bool:
-        return (
-            isinstance(square, tuple | list)
-            and len(square) == 2
-            and all(isinstance(i, Integral) and not isinstance(i, bool) for i in square)
-            and all(0 <= i < self.n for i in square)
-        )
+        if not isinstance(square, SEQUENCES) or len(square) != 2:
+            return False
+        row, col = square
+        is_whole = isinstance(row, WHOLE) and isinstance(col, WHOLE) and type(col) is not bool
+        return is_whole and bool(0 <= row < self.n and 0 <= col < self.n)
 
     def clashes(self, marks: Marks) -> Marks:
         """The queens that attack one another."""
@@ -75,7 +75,7 @@ class Queens:
         return len(marks) == self.n
 
     def describe(self, mark: Square) -> str:
-        return f"row {mark[0]}, column {mark[1]}"
+        return f"a queen in row {mark[0]}, column {mark[1]}"
 
     def explain(self, mark: Square, marks: Marks) -> str:
         row, col = attackers(mark, marks)[0]
@@ -83,7 +83,7 @@ class Queens:
             culprit = f"column {col}, along the row"
         else:
             culprit = f"row {row}, along {'the column' if col == mark[1] else 'a diagonal'}"
-        return f"{self.describe(mark).capitalize()} is attacked by the queen in {culprit}."
+        return f"Row {mark[0]}, column {mark[1]} is attacked by the queen in {culprit}."
 
     def why_stuck(self, marks: Marks) -> str | None:
         lines = range(self.n)
@@ -97,7 +97,20 @@ class Queens:
 
     def picture(self, marks: Marks, focus: Square | None = None, *, width: int = 256) -> str:
         """The board, with a line from the focus to the queen that attacks it."""
-        attacker = attackers(focus, marks)[:1] if focus else []
+        return self._draw(marks, focus, attackers(focus, marks)[:1] if focus else [], "✓", width)
+
+    def _picture_untested(self, marks: Marks, focus: Square) -> str:
+        """The board one step before the test, which must not give the answer away."""
+        return self._draw(marks, focus, [], "?", 256)
+
+    def _draw(
+        self,
+        marks: Marks,
+        focus: Square | None,
+        attacker: list[Square],
+        sign: str,
+        width: int,
+    ) -> str:
         line = _line_between(attacker[0], focus) if attacker and focus else {}
         alarmed = self.clashes(marks) | set(attacker)
 
@@ -109,7 +122,7 @@ class Queens:
             if square in marks:
                 return "♛", FOCUS + ring if ring else f"{plain}color:{INK}"
             if square == focus:
-                return ("✕", CLASH + ring) if attacker else ("?", FOCUS + ring)
+                return ("✕", CLASH + ring) if attacker else (sign, FOCUS + ring)
             return "", plain + line.get(square, "")
 
         side = max(8, min(width // max(self.n, 1), width // 5))

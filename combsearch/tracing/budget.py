@@ -1,5 +1,6 @@
 """Count the work that a student's code does, and end it if it runs away."""
 
+import dis
 import io
 import sys
 import sysconfig
@@ -14,7 +15,9 @@ MAX_PRINTED = 10_000  # characters
 MAX_DEPTH = 3_000  # calls, even where Python's own limit has been raised
 MAX_GROWTH = 200  # megabytes
 MAX_SECONDS = 10  # for a loop whose few lines are slow, such as one that sleeps
-LINES_A_SECOND = 3_000_000  # a larger budget gets more time at this rate
+USUAL_LIMIT = 30_000_000  # lines; a larger budget gets more time and memory in proportion
+# Python 3.11 reports no line for `while True: pass`, an instruction that jumps to itself.
+SPIN = bytes([dis.opmap["JUMP_BACKWARD"], 1]) if sys.version_info < (3, 12) else None
 
 PACKAGE = Path(__file__).parents[1]
 LIBRARIES = (str(PACKAGE), "<frozen", *(sysconfig.get_path(x) for x in ("stdlib", "purelib")))
@@ -45,7 +48,7 @@ class Budget:
         self.reason: str | None = None
         self.place: tuple[str, int] | None = None
         self.output = _Sink()
-        self._depth = 0
+        self._depth = self._overflows = 0
         self._on_line = self._count  # bound once, since it is returned for every line
 
     @property
@@ -53,9 +56,10 @@ class Budget:
         return self.output.getvalue()
 
     def __enter__(self) -> Self:
-        self._seconds = max(MAX_SECONDS, self.limit // LINES_A_SECOND)
+        scale = max(1, self.limit // USUAL_LIMIT)
+        self._seconds, self._growth = MAX_SECONDS * scale, MAX_GROWTH * scale
         self._deadline, self._next_look = monotonic() + self._seconds, monotonic() + 0.01
-        self._most_memory = _megabytes_in_use() + MAX_GROWTH
+        self._most_memory = _megabytes_in_use() + self._growth
         self._deepest = min(sys.getrecursionlimit(), MAX_DEPTH)
         self._undo = ExitStack()
         self._undo.enter_context(redirect_stdout(self.output))
@@ -82,13 +86,15 @@ class Budget:
     def _on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
         if not is_students(frame.f_code.co_filename):
             return None
+        if SPIN and SPIN in frame.f_code.co_code:
+            frame.f_trace_opcodes = True
         self._depth += 1
         if self._depth > self._deepest:
             self._next_look = 0
         return self._on_line
 
     def _count(self, frame: FrameType, event: str, arg: Any) -> Any:
-        if event == "line":
+        if event == "line" or event == "opcode":
             self.spent += 1
             if self.spent > self.limit or monotonic() > self._next_look:
                 try:
@@ -107,9 +113,12 @@ class Budget:
         if monotonic() > self._deadline:
             self.stop(f"It ran for {self._seconds} seconds and had not finished.", frame)
         if self._depth > self._deepest:
+            self._overflows += 1
+            if self._overflows > 10:
+                self.stop("It recursed without end, and kept catching the error.", frame)
             raise RecursionError("maximum recursion depth exceeded")
         if _megabytes_in_use() > self._most_memory:
-            self.stop(f"It took more than {MAX_GROWTH} MB of memory.", frame)
+            self.stop(f"It took more than {self._growth} MB of memory.", frame)
         self._next_look = monotonic() + 0.01
 
 

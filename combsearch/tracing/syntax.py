@@ -1,0 +1,106 @@
+"""Small questions about a piece of Python code."""
+
+import ast
+from collections.abc import Iterator
+
+COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+LOOPS = (ast.For, ast.While, *COMPREHENSIONS)
+SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+LITERALS = (ast.List, ast.Tuple, ast.Set, ast.Dict)
+ADDERS = {"append", "appendleft", "add", "put", "push", "heappush"}
+CHANGERS = ADDERS | {"pop", "popleft", "heappop", "remove", "discard", "clear", "next"}
+CHANGERS |= {"extend", "insert", "update", "setdefault", "sort", "reverse", "shuffle"}
+
+
+def within(*nodes: ast.AST) -> Iterator[ast.AST]:
+    """These nodes and all below them, in order, except for the insides of nested defs."""
+    stack = list(reversed(nodes))
+    while stack:
+        yield (node := stack.pop())
+        if not isinstance(node, SCOPES):
+            stack += reversed(list(ast.iter_child_nodes(node)))
+
+
+def has(kinds: type | tuple[type, ...], *nodes: ast.AST) -> bool:
+    return any(isinstance(x, kinds) for x in within(*nodes))
+
+
+def callee(node: ast.AST) -> str:
+    """ "f" for `f(x)` and for `y.f(x)`; empty for anything else."""
+    match node:
+        case ast.Call(ast.Name(name)) | ast.Call(ast.Attribute(attr=name)):
+            return name
+    return ""
+
+
+def called(*nodes: ast.AST) -> list[str]:
+    return [name for x in within(*nodes) if (name := callee(x))]
+
+
+def names(context: type, *nodes: ast.AST) -> list[str]:
+    """The variables that are read (`ast.Load`) or assigned (`ast.Store`)."""
+    return [x.id for x in within(*nodes) if isinstance(x, ast.Name) and isinstance(x.ctx, context)]
+
+
+def assigned(*nodes: ast.AST) -> list[str]:
+    """The variables that statements assign, leaving out those private to a comprehension."""
+    targets = [x.target for x in within(*nodes) if isinstance(x, ast.comprehension)]
+    private = set(within(*targets))
+    return names(ast.Store, *(x for x in within(*nodes) if type(x) is ast.Name and x not in private))
+
+
+def conditions(*nodes: ast.AST) -> list[ast.expr]:
+    """The expressions whose truth is tested."""
+    found = []
+    for node in within(*nodes):
+        if isinstance(node, ast.If | ast.While | ast.IfExp | ast.Assert):
+            found.append(node.test)
+        elif isinstance(node, ast.comprehension):
+            found += node.ifs
+    return found
+
+
+def is_boolean(node: ast.expr | None) -> bool:
+    match node:
+        case ast.Compare() | ast.UnaryOp(ast.Not()) | ast.Constant(True | False):
+            return True
+        case ast.BoolOp(values=values):
+            return any(map(is_boolean, values))
+    return node is not None and callee(node) in ("all", "any", "bool")
+
+
+def changes_data(*nodes: ast.AST) -> bool:
+    """As `cols.append(col)` and `board[row][col] = 1` do."""
+    places = (x for x in within(*nodes) if isinstance(x, ast.Subscript | ast.Attribute))
+    stores = any(not isinstance(x.ctx, ast.Load) for x in places)
+    return stores or not CHANGERS.isdisjoint(called(*nodes))
+
+
+def grows(*nodes: ast.AST) -> bool:
+    """Does it make a longer copy of something, as `queens + (col,)` and `[*queens, col]` do?"""
+    for node in within(*nodes):
+        match node:
+            case ast.BinOp(left, ast.Add() | ast.BitOr(), right):
+                if isinstance(left, LITERALS) or isinstance(right, LITERALS):
+                    return True
+            case ast.Starred(ctx=ast.Load()) | ast.Dict(keys=[None, *_]):
+                return True
+    return "append" in called(*nodes) and not {"copy", "deepcopy"}.isdisjoint(called(*nodes))
+
+
+def lists_choices(loop: ast.AST) -> bool:
+    """As `[col for col in range(n) if ...]` does, or the same written as a loop."""
+    kept: list[ast.expr | None]
+    match loop:
+        case ast.For(target=ast.Name(name), iter=values):
+            kept = [x.value for x in within(loop) if isinstance(x, ast.Yield)]
+            calls = [x for x in within(loop) if isinstance(x, ast.Call) and callee(x) in ADDERS]
+            kept += [arg for call in calls for arg in call.args]
+        case ast.ListComp(item, [ast.comprehension(ast.Name(name), values)]):
+            kept = [item]
+        case ast.GeneratorExp(item, [ast.comprehension(ast.Name(name), values)]):
+            kept = [item]
+        case _:
+            return False
+    keeps_its_variable = any(isinstance(x, ast.Name) and x.id == name for x in kept)
+    return keeps_its_variable and callee(values) == "range" and bool(conditions(loop))

@@ -1,0 +1,128 @@
+"""Turn the boards of a run into its search tree.
+
+The tree comes from the data, not from the calls, so programs that make the same choices have the
+same tree whatever their style. They differ only in the order in which it grows.
+"""
+
+from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+
+from combsearch.puzzles.protocol import Mark, Marks, Puzzle
+from combsearch.puzzles.queens import Queens
+from combsearch.puzzles.sudoku import Sudoku
+from combsearch.tracing.boards import EMPTY, Boards, Reader, Watch, guess_watch
+from combsearch.tracing.budget import USUAL_LIMIT, Budget
+from combsearch.tracing.recorder import Step
+from combsearch.tracing.snapshots import FUNCTION
+
+
+@dataclass(eq=False, slots=True)
+class Node:
+    """One distinct board."""
+
+    marks: Marks
+    parent: "Node | None"
+    born: int  # the step that first showed it
+    clashes: bool
+    is_solution: bool
+    number: int  # its place in `Tree.nodes`
+    children: list["Node"] = field(default_factory=list)
+    last_held: int | None = None  # the last step at which the watched variable held it
+    dead_at: int | None = None  # the step that showed it to be a dead end
+
+    @property
+    def mark(self) -> Mark | None:
+        """What it adds to its parent, if that is one mark."""
+        added = self.marks - self.parent.marks if self.parent else EMPTY
+        return next(iter(added)) if len(added) == 1 else None
+
+    def path(self) -> list["Node"]:
+        """Itself, and its ancestors up to the root."""
+        path = [self]
+        while path[-1].parent:
+            path.append(path[-1].parent)
+        return path
+
+
+@dataclass
+class Tree:
+    puzzle: Puzzle
+    nodes: list[Node]  # in order of birth
+    at: list[Node]  # the node of each step
+    advice: str = ""  # what to do, if no board was found
+
+
+def search_tree(steps: Sequence[Step], puzzle: Puzzle, watch: Watch | None, finished: bool) -> Tree:
+    """`finished` says that the program ran to its end, and so has left its last board too."""
+    is_ours = type(puzzle) in (Queens, Sudoku) and not callable(watch)
+    budget = Budget(USUAL_LIMIT)  # a student's puzzle or watch can run away like any code
+    with nullcontext() if is_ours else budget:
+        tree = _grow(steps, puzzle, watch)
+    if budget.reason:
+        raise ValueError(f"Look for an endless loop in the puzzle or the watch. {budget.reason}")
+    for node in tree.nodes:
+        left = node.last_held is not None and (finished or node is not tree.at[-1])
+        went_on = any(child.children or not child.clashes for child in node.children)
+        if left and not (went_on or node.clashes or node.is_solution or tree.advice):
+            node.dead_at = _moment_of_giving_up(node, steps, tree)
+    return tree
+
+
+def _grow(steps: Sequence[Step], puzzle: Puzzle, watch: Watch | None) -> Tree:
+    reader = Reader(puzzle)
+    boards = Boards(reader, watch or guess_watch(steps, reader) or "")
+    node = Node(EMPTY, None, 0, False, bool(puzzle.is_solution(EMPTY)), 0)
+    tree, known = Tree(puzzle, [node], []), {EMPTY: node}
+    for index, (marks, is_made) in enumerate(boards.along(steps)):
+        if marks is not node.marks:
+            if marks not in known:
+                parent, clashes = _parent(marks, node, known), bool(puzzle.clashes(marks))
+                solved = not clashes and bool(puzzle.is_solution(marks))
+                known[marks] = Node(marks, parent, index, clashes, solved, len(known))
+                parent.children.append(known[marks])
+            node = known[marks]
+        if not is_made:
+            node.last_held = index
+        tree.at.append(node)
+    tree.nodes = list(known.values())
+    if not boards.ever_found and not node.is_solution:
+        tree.advice = _advice(steps, watch, reader.complaint)
+    return tree
+
+
+def _parent(marks: Marks, current: Node, known: dict[Marks, Node]) -> Node:
+    """A board with one mark fewer, on the current path if there is one."""
+    ancestor = current
+    while ancestor.parent and not ancestor.marks < marks:
+        ancestor = ancestor.parent
+    if len(ancestor.marks) == len(marks) - 1:
+        return ancestor
+    smaller = [known[fewer] for mark in marks if (fewer := marks - {mark}) in known]
+    # With none, the program made several choices at once, as `permutations` does.
+    return max(smaller, key=lambda node: node.born, default=ancestor)
+
+
+def _moment_of_giving_up(node: Node, steps: Sequence[Step], tree: Tree) -> int:
+    """The `return` that ended its last visit, or else the last step of that visit."""
+    index = moment = node.last_held or 0
+    while index >= 0 and tree.at[index] is node and steps[index].site.kind != "bind":
+        if steps[index].site.kind == "return":
+            moment = index
+        index -= 1
+    return moment
+
+
+def _advice(steps: Sequence[Step], watch: Watch | None, complaint: str) -> str:
+    seen = {
+        name: None
+        for step in steps[:10_000]
+        for name, value in step.variables.items()
+        if value is not FUNCTION
+    }
+    start = "watch= never gave a board" if watch else "No board was found"
+    return (
+        f"{start}{f' ({complaint})' if complaint else ''}. The variables were: "
+        f'{", ".join(seen) or "none"}. If one holds the board, say which: watch="name", or '
+        'watch=lambda v: v["name"][::-1] to reshape it.'
+    )

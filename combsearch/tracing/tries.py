@@ -1,0 +1,119 @@
+"""Work out which mark a program is trying, before it has placed it.
+
+No variable holds "the square being tried". But each mark that was placed had been tried first, so
+we look for a recipe, such as (the depth, the value of `col`), that would have named them all.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import islice, product
+from typing import Any, NamedTuple
+
+from combsearch.puzzles.protocol import Mark
+from combsearch.tracing.probes import Site
+from combsearch.tracing.recorder import Step
+from combsearch.tracing.snapshots import Label
+from combsearch.tracing.tree import Node, Tree
+
+SAMPLE = 12  # boards on which a recipe is tested
+
+
+class Term(NamedTuple):
+    """One part of a mark: the depth, a variable, or an item of a variable."""
+
+    slot: int | None = None  # in `Step.values`; None for the depth
+    item: int | None = None
+    as_int: bool = False  # for a digit that is kept as text
+
+    def of(self, step: Step, node: Node) -> Any:
+        if self.slot is None:
+            return len(node.marks)
+        value = step.values[self.slot]
+        if self.item is not None:
+            value = value[self.item] if isinstance(value, tuple) and self.item < len(value) else None
+        if self.as_int:
+            return int(value) if type(value) is str and value.isdecimal() else None
+        return value if _is_simple(value) else None
+
+
+def find_tries(steps: Sequence[Step], tree: Tree) -> dict[int, Mark]:
+    """The mark that each step is trying, for those steps that are trying one."""
+    visits: dict[Site, dict[Node, list[Step]]] = defaultdict(dict)
+    for step, node in zip(steps, tree.at, strict=True):
+        if step.site.kind in ("bind", "test") and node.children:
+            boards = visits[step.site]
+            if node in boards or len(boards) < SAMPLE:
+                boards.setdefault(node, []).append(step)
+    recipes: dict[Site, Sequence[Term]] = {}
+    for kind in ("bind", "test"):  # a search written with `while` binds nothing
+        sites = [site for site in visits if site.kind == kind]
+        recipes = recipes or {x: recipe for x in sites if (recipe := _recipe(x, visits[x]))}
+    return dict(_follow(steps, tree, recipes)) if recipes else {}
+
+
+def _follow(
+    steps: Sequence[Step], tree: Tree, recipes: dict[Site, Sequence[Term]]
+) -> Iterator[tuple[int, Mark]]:
+    """A try lasts until the next choice, call or change of board."""
+    placed = [node.mark for node in tree.nodes if node.mark is not None]
+    is_tuple, last_parts = isinstance(placed[0], tuple), {x for m in placed for x in parts(m)}
+    mark, owner, board = None, None, None
+    for index, (step, node) in enumerate(zip(steps, tree.at, strict=True)):
+        site = step.site
+        if site in recipes and not node.is_solution:
+            found = tuple([term.of(step, node) for term in recipes[site]])
+            # A `while` also tests its counter when that has run off the board.
+            is_mark = None not in found and (site.kind == "bind" or last_parts.issuperset(found))
+            mark, owner, board = (found if is_tuple else found[0]) if is_mark else None, step.call, node
+        elif site.kind not in ("test", "scan", "run") or site.after_call:
+            mark = None
+        if mark is not None and step.call is owner and node is board:
+            yield index, mark
+        else:
+            mark = None
+
+
+def _recipe(site: Site, visits: dict[Node, list[Step]]) -> Sequence[Term] | None:
+    """Terms that name, at each of these boards, every mark that was placed on it."""
+    placed = {(n, parts(child.mark)) for n in visits for child in n.children if child.mark is not None}
+    widths = {len(mark) for _, mark in placed}
+    if len(widths) != 1:
+        return None
+    samples = [(step, node) for node, steps in visits.items() for step in steps[:200]]
+    terms = {term: [term.of(*sample) for sample in samples] for term in _terms(samples)}
+
+    def covers(columns: Sequence[int], recipe: Sequence[Term]) -> bool:
+        named = set(zip((node for _, node in samples), *map(terms.get, recipe), strict=True))  # type: ignore[arg-type]
+        wanted = {(node, *(mark[i] for i in columns)) for node, mark in placed}
+        return len(wanted & named) >= 0.9 * len(wanted)
+
+    columns = range(widths.pop())
+    options = [[term for term in terms if covers([i], [term])] for i in columns]
+    for recipe in islice(product(*options), 200):
+        used = {site.names[term.slot] for term in recipe if term.slot is not None}
+        chosen_here = used & set(site.binds if site.kind == "bind" else site.reads)
+        if chosen_here and covers(columns, recipe):
+            return recipe
+    return None
+
+
+def _terms(samples: list[tuple[Step, Node]]) -> list[Term]:
+    terms = {Term(): None}
+    for step, _ in samples[:: len(samples) // 8 + 1]:
+        for slot, value in enumerate(step.values):
+            terms[Term(slot)] = None
+            if isinstance(value, tuple) and len(value) <= 3:
+                terms |= {Term(slot, item): None for item in range(len(value))}
+            elif type(value) is str:
+                terms[Term(slot, as_int=True)] = None
+    return sorted(terms, key=lambda term: term.item is not None)  # whole variables first
+
+
+def parts(mark: Mark) -> tuple[Any, ...]:
+    return mark if isinstance(mark, tuple) else (mark,)
+
+
+def _is_simple(value: Any) -> bool:
+    if isinstance(value, tuple):
+        return all(map(_is_simple, value))
+    return type(value) is not Label and type(value).__hash__ is not None
