@@ -7,10 +7,11 @@ import builtins
 import inspect
 import re
 import sqlite3
-from collections import ChainMap
+from collections import ChainMap, deque
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from html import escape
+from itertools import count
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -106,7 +107,7 @@ class Statement:
         if any({"bool", "integer"} <= column.kinds for column in self.columns):
             walk.refuse(node.elt, "it mixes bools and ints, and SQLite stores True as 1")
 
-        self.kind, self.ticks = type(node), 0
+        self.kind = type(node)
         opening, closing = BRACKETS[self.kind]
         what = ", ".join(column.sql for column in self.columns) or "NULL"
         order = ", ".join(f'{clause.alias}."rowid"' for clause in walk.path if clause.table)
@@ -123,23 +124,20 @@ class Statement:
         values = tuple(self.walk.values[int(i)] for i in re.findall(r"\?(\d+)", sql))
         return re.sub(r"\?\d+", "?", sql), values
 
-    def rows(self, sql: str, every: int = 10_000) -> Iterator[Any]:
+    def rows(self, sql: str, watch: Callable[[int], bool] | None = None) -> Iterator[Any]:
         """Load the tables, settle the doubts, and yield the rows."""
-
-        def tick() -> None:  # also lets the student interrupt: only Python code can notice that
-            self.ticks += every
-
         with closing(sqlite3.connect(":memory:")) as connection:
-            connection.set_progress_handler(tick, every)
+            # Only Python code can notice that the student interrupts, so run some now and then.
+            connection.set_progress_handler(lambda: None, 10_000)
             try:
-                self.walk.database.load(connection)
+                self.walk.database.load(connection, watch)
                 for doubt, refusal in self.walk.doubts:
                     if connection.execute(*self.bound(doubt + " LIMIT 1")).fetchone():
                         raise ValueError(refusal)
                 yield from connection.execute(*self.bound(sql))
             except sqlite3.Error as error:
                 if str(error) in ("interrupted", "user-defined function raised exception"):
-                    raise KeyboardInterrupt from None  # sqlite3 swallowed it in `tick` or `length`
+                    raise KeyboardInterrupt from None  # sqlite3 swallowed the first one
                 raise ValueError(f"The query is past a limit of SQLite: {error}.") from None
 
     def answer(self) -> Any:
@@ -207,10 +205,11 @@ class Query:
         return [re.sub(r"( EXISTS)? USING [^(]*", " ", loop).strip() for loop in loops]
 
     def work(self, *tables: Any) -> int:
-        """How many instructions SQLite runs to load the tables, index them and answer."""
+        """How many rows are read: each once to load it, then those that SQLite's loops visit."""
         statement = self._statement(tables)
-        list(statement.rows(statement.sql, every=1))
-        return statement.ticks
+        reads = count(sum(len(table.items) for table in statement.walk.database.tables))
+        deque(statement.rows(statement.sql, lambda _: next(reads) >= 0), maxlen=0)
+        return next(reads)
 
     def __repr__(self) -> str:
         return self.sql + (f"\n-- ? = {', '.join(map(repr, self.params))}" if self.params else "")

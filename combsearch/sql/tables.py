@@ -3,7 +3,7 @@
 import dataclasses
 import re
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 LISTS = (list, tuple, set, frozenset)
@@ -98,7 +98,8 @@ class Database:
         value = self.fetch(value)
         return len(value) if type(value) in (str, *LISTS) else 1
 
-    def load(self, connection: sqlite3.Connection) -> None:
+    def load(self, connection: sqlite3.Connection, watch: Callable[[int], bool] | None) -> None:
+        """Fill and index the tables. SQLite will call `watch` on each row that it visits."""
         connection.create_function("length", 1, self.length, deterministic=True)
         for table in self.tables:
             columns = table.columns or {'"value"': table.items}
@@ -110,3 +111,7 @@ class Database:
             for column in table.columns:
                 index = f"{table.name} by {column}".replace('"', "")
                 connection.execute(f'CREATE INDEX "{index}" ON {table.name} ({column})')
+            if watch:  # a temporary view hides the table of the same name
+                connection.create_function("watch", 1, watch)
+                view = f"SELECT rowid AS rowid, * FROM main.{table.name} WHERE watch(rowid)"
+                connection.execute(f"CREATE TEMP VIEW {table.name} AS {view}")
