@@ -121,6 +121,7 @@ EXACT_CHANGE = Exercise(
         ((3, 1, 2), 4),
         ((1, 2, 3, 4), 5),
         ((4, 1, 6, 3, 2), 7),
+        (tuple(range(1, 14)), 7),
         (tuple(range(1, 31)), 7),
     ],
     more_cases=[(coins, amount) for coins in permutations((1, 2, 4, 5)) for amount in (3, 6, 12)],
@@ -163,6 +164,14 @@ def _tours(rows: int, cols: int, *, anywhere: bool = False) -> list[Path]:
     return paths
 
 
+def _leaves_the_board(tours: list[Path], rows: int, cols: int) -> bool:
+    return any(r not in range(rows) or c not in range(cols) for tour in tours for r, c in tour)
+
+
+def _visits_twice(tours: list[Path], rows: int, cols: int) -> bool:
+    return any(len(set(map(tuple, tour))) < len(tour) for tour in tours)
+
+
 KNIGHTS_TOURS = Exercise(
     starter='''
         def my_knights_tours(rows, cols):
@@ -197,8 +206,8 @@ KNIGHTS_TOURS = Exercise(
         the board and not on the path, `yield from` the search with `path + ((r, c),)`.""",
     ],
     oracle=_tours,
-    cases=[(3, 4), (4, 3), (1, 1), (2, 3), (3, 3), (3, 5), (3, 7)],
-    more_cases=[(1, 2), (2, 2), (2, 4), (4, 4), (7, 3)],
+    cases=[(1, 1), (1, 2), (2, 1), (2, 3), (3, 3), (3, 4), (4, 3)],
+    more_cases=[(2, 2), (2, 4), (3, 5), (5, 3)],
     mistakes=[
         Mistake(
             "You start from every square. A tour here starts at `(0, 0)`.",
@@ -211,6 +220,14 @@ KNIGHTS_TOURS = Exercise(
         Mistake(
             "You have rows and columns the wrong way round. A square is `(row, col)`.",
             like=lambda rows, cols: _tours(cols, rows),
+        ),
+        Mistake(
+            "Your knight leaves the board. Test its row and its column, against both edges.",
+            when=_leaves_the_board,
+        ),
+        Mistake(
+            "Your knight visits a square twice. Refuse a square that is on the path already.",
+            when=_visits_twice,
         ),
     ],
 )
