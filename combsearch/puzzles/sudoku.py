@@ -3,14 +3,17 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from itertools import product
+from math import isqrt
 from typing import Any
 
 from combsearch.puzzles.grid import Square
 from combsearch.puzzles.protocol import Marks
 from combsearch.puzzles.sudoku_picture import sudoku_html
+from combsearch.puzzles.sudoku_symbols import reads_back
 
 BOXES = {4: (2, 2), 6: (2, 3), 9: (3, 3), 16: (4, 4)}  # size: (rows, columns) of a box
-SYMBOLS = "123456789ABCDEFG"
+USUAL = {size: "123456789ABCDEFG"[:size] for size in BOXES}  # the symbols, unless told
+ALL_DIGITS = bytes(range(17))
 Entry = tuple[int, int, int]  # (row, col, digit)
 
 
@@ -24,12 +27,26 @@ class Sudoku(Mapping[Square, int]):
     __slots__ = ("_digits", "_size", "_symbols")
 
     def __init__(self, digits: Sequence[int], symbols: Sequence[str] | None = None) -> None:
-        """`digits` lists the grid row by row, with 0 for a blank."""
-        self._size = round(len(digits) ** 0.5)
-        if self._size not in BOXES or self._size**2 != len(digits):
-            raise SudokuError(f"A Sudoku has 16, 36, 81 or 256 cells, not {len(digits)}.")
-        self._digits = bytes(digits)  # compact, since a file can hold a million puzzles
-        self._symbols = symbols or SYMBOLS[: self._size]
+        """`digits` lists the grid row by row, with 0 for a blank. They may clash."""
+        if isinstance(digits, str | Mapping):
+            raise TypeError("Sudoku takes a flat list of digits; read_sudoku takes other forms.")
+        size = self._size = isqrt(len(digits))
+        if size not in BOXES or size**2 != len(digits):
+            raise SudokuError(
+                f"A Sudoku has 16, 36, 81 or 256 cells, not {len(digits)}. "
+                "For a list of rows, use read_sudoku."
+            )
+        try:  # bytes are compact, and a file can hold a million puzzles
+            self._digits = digits if isinstance(digits, bytes) else bytes(iter(digits))
+        except (TypeError, ValueError):
+            self._digits = b"?"
+        if self._digits.strip(ALL_DIGITS[: size + 1]):
+            raise SudokuError(f"Each cell of a {size}×{size} Sudoku is an int from 0 to {size}.")
+        self._symbols = tuple(symbols) if isinstance(symbols, list) else symbols or USUAL[size]
+        if len(self._symbols) != size:
+            raise SudokuError(
+                f"A {size}×{size} Sudoku has {size} symbols, not {len(self._symbols)}."
+            )
 
     @property
     def size(self) -> int:
@@ -60,9 +77,9 @@ class Sudoku(Mapping[Square, int]):
         return len(self._digits) - self._digits.count(0)
 
     def __str__(self) -> str:
-        return "\n".join(
-            "".join(self._symbols[d - 1] if d else "." for d in row) for row in self.rows
-        )
+        """The grid, which reads back equal: in the usual symbols, if its own would not."""
+        symbols = self._symbols if reads_back(self._symbols, self._digits) else USUAL[self._size]
+        return "\n".join(written(row, symbols) for row in self.rows)
 
     def __repr__(self) -> str:
         return f"<Sudoku {self._size}x{self._size} with {len(self)} filled>"
@@ -139,6 +156,19 @@ class Sudoku(Mapping[Square, int]):
 
     def _with(self, marks: Marks) -> dict[Square, int]:
         return dict(self) | {(row, col): digit for row, col, digit in marks}
+
+
+def written(digits: Sequence[int], symbols: Sequence[str]) -> str:
+    """Digits as one line of text, spaced out only if a symbol has two characters."""
+    marks = [".", *symbols]
+    if len(symbols[-1]) == 1:
+        return "".join([marks[digit] for digit in digits])
+    return " ".join([marks[digit].rjust(2) for digit in digits])
+
+
+def one_line(puzzle: Sudoku) -> str:
+    """The whole grid on one line, in its own symbols."""
+    return written(puzzle._digits, puzzle.symbols).lstrip()
 
 
 @cache

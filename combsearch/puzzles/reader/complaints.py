@@ -1,0 +1,81 @@
+"""Say what is wrong with lines that make no grid."""
+
+import re
+
+from combsearch.puzzles.reader import cells
+from combsearch.puzzles.reader.cells import BAD, TOKEN, WIDTHS, WIDTHS_IN_WORDS
+from combsearch.puzzles.reader.lines import WORD, Line, is_rule, is_slight
+from combsearch.puzzles.reader.table import without_labels
+from combsearch.puzzles.sudoku import BOXES
+
+Row = tuple[Line, list[str]]  # a line, and the text of each of its cells
+
+
+def complaint(block: list[Line], beside: list[Line]) -> str:
+    """The fault in a block, as cut in the way that comes nearest to working."""
+    texts = without_labels([line.text for line in block])
+    lines = [Line(line.number, text) for line, text in zip(block, texts, strict=True)]
+    lines = [line for line in lines if not is_rule(line.text) or re.search(r"[,;\t]{3}", line.text)]
+    lines = lines or block
+    for line in lines:
+        if re.search(r"\d[eE]\+[1-9]\d", line.text):
+            return (
+                f"Line {line.number} holds {excerpt(line.text)}: a spreadsheet has rounded the "
+                "puzzle as a number. Import the column as text."
+            )
+    mark = cells.delimiter(texts)
+    framed = all(line.text.strip().startswith("|") for line in lines)
+    cuts = [
+        [(x, (x.text.strip().strip("|") if framed else x.text).split(mark)) for x in lines],
+        [(x, TOKEN.findall(x.text)) for x in lines],
+        [(x, list("".join(TOKEN.findall(x.text)))) for x in lines],
+    ]
+    for rows in sorted(cuts, key=merit, reverse=True)[:2]:
+        if merit(rows) > (0, 0) and (fault := first_fault(rows, block, beside)):
+            return fault
+    where = f"on line {lines[0].number}"
+    return f"The cells that start {where} do not line up as a grid. Mark each blank with a dot."
+
+
+def merit(rows: list[Row]) -> tuple[int, int]:
+    good = [row for _, row in rows if BAD not in map(cells.cell, row)]
+    return sum(len(row) in WIDTHS for row in good), sum(map(len, good))
+
+
+def first_fault(rows: list[Row], block: list[Line], beside: list[Line]) -> str | None:
+    """A line of the wrong length, a cell that is none, or else the number of rows."""
+    width = cells.commonest([len(row) for _, row in rows if len(row) in WIDTHS])
+    numbers = [line.number for line, row in rows if len(row) == width]
+    for line, row in rows:
+        above = numbers and line.number <= numbers[0]
+        if len(row) != width and not (above and is_slight(line.text) and len(row) < 5):
+            return miscount(line, len(row), width)
+        for text in row if len(row) == width else ():
+            if cells.cell(text) == BAD:
+                return f"Line {line.number} has {excerpt(text)} where a digit or a blank should be."
+    if width not in BOXES:
+        return None
+    gaps = {line.number for line in block if not line.text.strip()}
+    ends = [k for k, number in enumerate(numbers, 1) if number + 1 in gaps and k >= width - 1]
+    count = ends[0] if ends else len(numbers)
+    if count % width == 0:
+        return None
+    for line in beside:
+        adjoins = line.number in (numbers[0] - 1, numbers[-1] + 1)
+        if adjoins and count < width and not is_slight(WORD.sub("1", line.text)):
+            return f"Line {line.number} is not a row, so its grid is short: {excerpt(line.text)}."
+    return (
+        f"The grid from line {numbers[0]} to line {numbers[count - 1]} has {count} "
+        f"row{'s' * (count != 1)}, but with {width} cells in a row it needs {width}."
+    )
+
+
+def miscount(line: Line, count: int, width: int) -> str:
+    others = f"the other {'rows' if width in BOXES else 'puzzles'} have {width}"
+    rule = others if width else WIDTHS_IN_WORDS
+    return f"Line {line.number} has {count} cell{'s' * (count != 1)}; {rule}."
+
+
+def excerpt(text: str) -> str:
+    text = text.strip()
+    return repr(text if len(text) <= 40 else text[:37] + "...")

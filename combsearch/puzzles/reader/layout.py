@@ -1,0 +1,130 @@
+"""Find the grids in a text. Every line that looks like cells ends in a grid or in an error."""
+
+import re
+from collections.abc import Iterator
+
+from combsearch.puzzles.reader.cells import TOKEN, WHOLE, characters
+from combsearch.puzzles.reader.complaints import complaint, excerpt, miscount
+from combsearch.puzzles.reader.lines import (
+    PLAIN,
+    Line,
+    has_words,
+    is_rule,
+    is_slight,
+    lines_of,
+    weight,
+)
+from combsearch.puzzles.reader.table import Grid, read_block
+from combsearch.puzzles.sudoku import SudokuError
+
+NO_LINE = Line(0, "")
+# Two letters or more, unless they could be cells: CA, xx, None.
+REAL_WORD = re.compile(
+    r"[,;\t]?(?<![^\W\d_])(?!(?:[A-PXx]++|(?i:none|null|nan))(?![^\W\d_]))[^\W\d_]{2,} *+[,;\t]?"
+)
+
+
+def find_grids(text: str, size: int | None) -> Iterator[tuple[Grid, str]]:
+    """Each grid, with the title that it stands under."""
+    block: list[Line] = []  # the lines since the last title or one-line puzzle
+    title = NO_LINE
+    last = ""  # the one-line puzzle just above the block
+    if len(text) < 2000 and not re.search(r"[^\W_]|\n", text.strip()):  # an empty puzzle, alone
+        text = re.sub(r"[-_*]|(?<![^,]) *(?![^,])" if "," in text else "[-_*]", ".", text.strip())
+
+    def end_block(below: Line) -> Iterator[tuple[Grid, str]]:
+        refuse_stub(block, last, at_end=below is NO_LINE)
+        yield from ((grid, title.text) for grid in grids_in(block, size, [title, below]))
+        block.clear()
+
+    for line in lines_of(text):
+        runs = [line.text] if PLAIN.fullmatch(line.text) else whole_puzzles(line, last, text)
+        if runs and len(runs[0]) == 16:  # 4×4 puzzles, or a row of a 16×16: the block will tell
+            block += [Line(line.number, run) for run in runs]
+        elif runs:
+            if block:
+                yield from end_block(line)
+            has_name = len(runs) == 1 and line.text != runs[0] and has_words(line.text)
+            for last in runs:
+                yield Grid((line.number,), last), line.text if has_name else title.text
+        elif has_words(line.text):
+            yield from end_block(line)
+            yield from ((grid, line.text) for grid in grids_among_words(line, size, last))
+            title, last = line, ""
+        elif line.text or block and block[-1].text:
+            block.append(line)
+    yield from end_block(NO_LINE)
+
+
+def whole_puzzles(line: Line, last: str, text: str) -> list[str]:
+    """The unbroken runs as long as a puzzle. An id, a rating or a name may stand beside them."""
+    tokens = TOKEN.findall(line.text)
+    runs = [token for token in tokens if len(token) in WHOLE and not has_words(token)]
+    if not runs:
+        return []
+    runs = [run for run in runs if not is_rule(run) or len(runs) == 16 or is_empty(run, last, text)]
+    length = max(map(len, runs), default=0)
+    runs = [run for run in runs if len(run) == length]
+    for token in tokens if runs else ():
+        if (
+            len(token) != length
+            and 2 * len(token) >= length
+            and 2 * weight(token) >= max(length, 26)
+        ):
+            raise SudokuError(miscount(Line(line.number, token), len(token), length))
+        if len(token) == length and has_words(token) and 2 * weight(token) >= length:
+            raise SudokuError(f"Line {line.number} has letters among its cells: {excerpt(token)}.")
+    return [run.upper() for run in runs] if length > 16 else runs
+
+
+def is_empty(run: str, last: str, text: str) -> bool:
+    """Is this run of dashes an empty puzzle? Only in a list that has dashes for its blanks."""
+    others = [last] if last else text[:999].split()
+    return len(run) > 16 and any(len(x) == len(run) and {*run} < {*x} for x in others)
+
+
+def grids_among_words(line: Line, size: int | None, last: str) -> Iterator[Grid]:
+    """A title holds few cells. If it holds many, they must be a puzzle."""
+    fault = SudokuError(
+        f"Line {line.number} has too many cells for a title, but is no puzzle: "
+        f"{excerpt(line.text)}. Mend it, or start it with # if it is a remark."
+    )
+    for stretch in REAL_WORD.split(line.text):
+        if weight(stretch.strip(" -*_~#=")) >= 12:
+            label, _, rest = stretch.rpartition(":")
+            grids = read_block([Line(line.number, rest)], size)
+            if not grids or weight(label) >= 12:
+                raise fault
+            yield from grids
+            continue
+        if last and any(weight(token.strip("-*_~#")) >= 8 for token in TOKEN.findall(stretch)):
+            raise fault  # among one-line puzzles, this is what is left of one
+    if re.fullmatch(r"[\d.]\S*", line.text) and weight(line.text) >= 12:
+        raise fault
+
+
+def grids_in(block: list[Line], size: int | None, beside: list[Line]) -> list[Grid]:
+    """Read the block in one way if that works, or else a few paragraphs at a time."""
+    if not any(line.text for line in block):
+        return []
+    grids, part = read_block(block, size), []
+    for line in [] if grids else [*block, NO_LINE]:
+        part.append(line)
+        if not line.text.strip() and len(part) < 600 and (more := read_block(part, size)):
+            grids += more
+            part = []
+    left = [line.text for line in part if not is_rule(line.text)]
+    widths = [len(characters(text)) for text in left]
+    has_rows = 9 in widths or widths.count(4) + widths.count(6) > 1
+    if len(left) > 3 or has_rows or not all(map(is_slight, left)):
+        raise SudokuError(complaint(part, beside))
+    return grids
+
+
+def refuse_stub(block: list[Line], last: str, at_end: bool) -> None:
+    """In a list of one-line puzzles, a lone line like 4000 is what is left of one."""
+    lines = [line for line in block if line.text.strip()]
+    if last and len(lines) == 1:
+        stub = lines[0].text.strip()
+        if set(stub) <= set(last + "123456789") and (len(stub) >= 4 or at_end):
+            raise SudokuError(miscount(lines[0], len(stub), len(last)))

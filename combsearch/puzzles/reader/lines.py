@@ -1,0 +1,134 @@
+"""Tidy a text into numbered lines, and tell the lines with cells from titles and ratings."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from combsearch.puzzles.reader.cells import NOTHING, SEPARATOR, TOKEN, WIDTHS
+from combsearch.puzzles.sudoku_symbols import HEX, LETTERS
+
+
+class Line(NamedTuple):
+    number: int  # from 1, as an editor counts
+    text: str
+
+
+LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
+PLAIN = re.compile(r"[0-9.]{81}")  # the commonest line of all, which skips every other rule
+SECTION = re.compile(r"\s*\[([A-Za-z][A-Za-z 0-9]{3,})\]\s*")
+WORKINGS = {"state", "pencilmarks", "colours", "colors"}  # a saved game's sections: no clues
+COMMENT = re.compile(
+    r"^\s*+#(?!\d+[\s:.)])|(?:^|(?<=[\s\]])|(?<=\],))//|(?<=[\s,\]])#\s*+(?![,;|]|$)(?<=\s)"
+)
+BRACKET = re.compile(r"([\[\]{}()])")
+
+# What word processors, terminals and web pages make of plain characters.
+PLAINER = str.maketrans(
+    {chr(code): "=" for code in range(0x2500, 0x2580)}  # box-drawing
+    | dict.fromkeys("│┃║┆┇┊┋╎╏¦‖", "|")
+    | {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}  # full width
+    | dict.fromkeys("\"'`‘’“”\xa0\u2002\u2003\u2007\u2009\u202f\u3000", " ")
+    | dict.fromkeys("\ufeff\u200b\u200e\u200f\u2060\ufe0f\u20e3\x1a", "")
+    | dict.fromkeys("‐‑–—−", "-")
+    | {"…": "..."}
+)
+WRAPPING = [  # (what a terminal or a program puts around cells, what is left of it)
+    (re.compile(r"\x1b\[[0-9;]*m|</?(?:br|p|pre|code) ?/?>"), ""),
+    (re.compile(r"&nbsp;|\\n(?![a-w])|\\hline"), " "),
+    (re.compile(r"\b(?:np|numpy)\.(?:\w{1,9}\(([^()]{1,9})\)|(?=nan))"), r"\1"),
+    (re.compile(r"(?i)^ *+(?:\w[\w ]{0,30}= ?(?=[\"'][\d._*-])|(?:row|line) ?\d\d? ?[:=])"), ""),
+    (re.compile(r"^([^\"']*+[\"'][^\"']*+[\"']) ?[,;+]\s*$"), r"\1"),
+]
+
+# A count, a rating, a date, a time or a checksum: many digits, but a single thing.
+NUMBER = re.compile(
+    r"""(?<![\w.*?-])(?:
+        (?:(?:19|20)\d\d[-/.]\d\d?[-/.]\d\d? | \d\d?[-/.]\d\d?[-/.](?:19|20)?\d\d)(?:T[\d:.]+Z?)?
+        | \d{1,6}\.\d{1,20}(?:[eE]-\d+)? | [1-9]\d{0,7} | 0\d{0,2} | 1\d{9,12}
+        | (?=[0-9-]{0,63}[a-f])[0-9a-f-]{32,64}
+    )(?![\w*?-]|\.\S)""",
+    re.VERBOSE,
+)
+WORD = re.compile(r"[^\W\d_]{2,}")
+RULE = re.compile(rf"[{SEPARATOR}_*~#.-]*+|[o|+ ]*+---[o|+ -]*+")
+
+
+def lines_of(text: str) -> Iterator[Line]:
+    """The lines without their comments, and with each innermost list on a line of its own."""
+    held: list[Line] | None = None  # what has come since a bracket opened
+    in_workings = False
+    for number, match in enumerate(LINE.finditer(text), 1):
+        line = match[1]
+        if held is None and not in_workings and PLAIN.fullmatch(line):
+            yield Line(number, line)
+            continue
+        if (section := SECTION.fullmatch(line)) and has_words(line):
+            in_workings = section[1].lower() in WORKINGS
+        line = "" if in_workings else tidy(line)
+        for piece in BRACKET.split(line) if line else [""]:
+            if piece in ("[", "{", "("):
+                yield from held or []
+                held = []
+            elif piece in ("]", "}", ")"):
+                yield from [Line(number, "")] if held is None else joined(held)
+                held = None
+            elif piece == line or piece.strip(" \t,;") or held is not None and "," in piece:
+                if held is None:
+                    yield Line(number, piece)
+                else:
+                    held.append(Line(number, piece))
+    yield from held or []
+
+
+def joined(items: list[Line]) -> list[Line]:
+    """A list's items as one line, unless there is more in it than one puzzle or its row."""
+    items = [item for item in items if item.text.strip()]
+    text = " ".join(item.text for item in items)
+    if not items or len(TOKEN.findall(text)) > 256 or re.search(r"[\w.*-]{16}", text):
+        return items
+    return [Line(items[0].number, text)]
+
+
+def tidy(line: str) -> str:
+    for pattern, left in WRAPPING:
+        line = pattern.sub(left, line)
+    line = line.translate(PLAINER)
+    if re.fullmatch(r"(?:[\s|]*+\[[^\[\]]{1,3}\]){4,}[\s|]*", line):  # [5][3][ ][ ][7]
+        return ",".join(re.findall(r"\[(.*?)\]", line))
+    comment = COMMENT.search(line)
+    if not comment or has_words(line[: comment.start()]):
+        return line
+    # A # can be the mark of a blank, or a slip at the start of a puzzle.
+    cells = "".join(TOKEN.findall(line))
+    if re.fullmatch(r"[1-9#]*", cells) and (len(cells) in WIDTHS or cells.count("#") > 1):
+        return line
+    return line if re.fullmatch(r"#\S{80}", line) else line[: comment.start()]
+
+
+def has_words(text: str) -> bool:
+    """Do its letters make words? They may be blanks, like xx, or digits, like 9C..E7."""
+    if not WORD.search(text):
+        return False
+    words = "".join(WORD.findall(NUMBER.sub("", NOTHING.sub("", text))))
+    letters = set(words.upper()) - {"X"}
+    cells = len("".join(TOKEN.findall(text)))
+    if cells >= 16 and letters <= set(LETTERS if words.replace("x", "").isupper() else HEX):
+        return False
+    return len(letters) > 1 and not (cells == 9 and set(words) <= set(LETTERS[:9] + "Xx"))
+
+
+def is_rule(text: str) -> bool:
+    """Is it empty, or a line ruled between rows? It might yet be a row of blanks: - - - -"""
+    return bool(RULE.fullmatch(text)) and set("".join(TOKEN.findall(text))) != {"."}
+
+
+def weight(text: str) -> int:
+    """Roughly how many cells the text would be, with a number or a date as one."""
+    text = NUMBER.sub("1", NOTHING.sub(".", text.rstrip(",;\t ")))
+    text = re.sub(r"^[-*_~#=]++ | [-*_~#=]++$", "", text.strip(" "))  # --- 12 ---
+    return len(re.findall(rf"[^{SEPARATOR}A-WYZa-wyz]|[,;\t] *+(?=[,;\t])", text))
+
+
+def is_slight(text: str) -> bool:
+    """Is it too little to be a row? A size, a count or a rating may stand among the puzzles."""
+    return weight(text) < 4 and len(re.findall(r"[,;|\t]", text)) < 3
