@@ -1,6 +1,7 @@
 """Notebook 04: from two squares to a lazy search."""
 
 from collections.abc import Callable
+from functools import cache
 from itertools import permutations, product
 from typing import Any
 
@@ -14,6 +15,7 @@ Test = Callable[[int, Placement], bool]
 # The oracles move a queen step by step, where the model answers subtract.
 
 
+@cache
 def reach(square: Square) -> set[Square]:
     """Every square that a queen here can move to, on a board larger than any case."""
     row, col = square
@@ -38,7 +40,7 @@ def next_squares(n: int, *boards: Placement) -> list[tuple[int, Placement]]:
 
 def draw_attack(target: Square, queens: list[Square]) -> str:
     side = max(4, 1 + max(map(max, [target, *queens])))
-    return Queens(side).picture(frozenset(queens), target, width=180)
+    return Queens(side).picture(frozenset(queens), target)
 
 
 def name_attacker(_: None, col: int, queens: Placement) -> str:
@@ -50,7 +52,7 @@ def name_attacker(_: None, col: int, queens: Placement) -> str:
 
 def draw_placement(queens: Any, n: int, *_: int) -> str:
     marks = Queens(n).marks(queens)
-    return Queens(n).picture(marks, width=180) if marks else ""
+    return Queens(n).picture(marks) if marks else ""
 
 
 # The ways in which a test of safety goes wrong. Each spoils a search that uses it, too.
@@ -83,6 +85,8 @@ MISSES_BOTH = """You miss both diagonals. Two squares share one when they are as
     as columns apart."""
 MISSES_COLUMN = "You catch the diagonals, and miss a queen in the same column."
 ONE_WAY = "You follow each diagonal in one direction only. Take `abs` of both differences."
+FIRST_ONLY = """You check only the first queen. That happens with a `return` inside the loop: one
+    attacker settles the matter, but "safe" must wait until every queen has been seen."""
 OFF_BY_ONE = """Your distance between rows is off by one: it is one too {}. The new queen goes in
     row `len(queens)`, so the queen in row r is `len(queens) - r` rows above her."""
 
@@ -93,14 +97,15 @@ BAD_TESTS: dict[str, Test] = {
     MISSES_COLUMN: refusing(lambda r, down, right: abs(right) == down),
     OFF_BY_ONE.format("large"): refusing(lambda r, down, right: abs(right) in (0, down + 1)),
     OFF_BY_ONE.format("small"): refusing(lambda r, down, right: abs(right) in (0, down - 1)),
+    """Your rows are off by one: you put the new queen in the same row as the last one. She goes in
+    row `len(queens)`, and the placed queens' rows count from 0.""": refusing(
+        lambda r, down, right: down == 1 or abs(right) in (0, down - 1)
+    ),
     """You check only the last queen, in the row just above. Any of the earlier queens can attack
     the square too.""": lambda col, queens: is_safe(col, queens[-1:]),
     """You check the diagonals of only the last queen. A diagonal reaches across any number of
     rows.""": lambda col, queens: col not in queens and is_safe(col, queens[-1:]),
-    """You check only the first queen. That happens with a `return` inside the loop: one attacker
-    settles the matter, but "safe" must wait until every queen has been seen.""": refusing(
-        lambda r, down, right: r == 0 and abs(right) in (0, down)
-    ),
+    FIRST_ONLY: refusing(lambda r, down, right: r == 0 and abs(right) in (0, down)),
     "You check every queen except the last, in the row just above.": refusing(
         lambda r, down, right: down > 1 and abs(right) in (0, down)
     ),
@@ -167,8 +172,8 @@ CAN_KILL = Exercise(
         "On a diagonal, `abs(p[0] - q[0]) == abs(p[1] - q[1])`. Join the three tests with `or`.",
     ],
     oracle=lambda p, q: q in reach(p),
-    cases=pairs_of_squares(0, 1, 2, 4, 9),
-    more_cases=pairs_of_squares(0, 3, 5, 6, 7, 12),
+    cases=pairs_of_squares(0, 1, 2, 9) + [((3, 5), (6, 2)), ((7, 4), (4, 7)), ((3, 4), (6, 8))],
+    more_cases=pairs_of_squares(3, 5, 6, 8, 12),
     mistakes=[
         Mistake(MISSES_LEFT, like=attacking(lambda r, c: r * c == 0 or r == c)),
         Mistake(MISSES_RIGHT, like=attacking(lambda r, c: r * c == 0 or r == -c)),
@@ -253,7 +258,7 @@ IS_SAFE = Exercise(
     oracle=lambda col, queens: all((len(queens), col) not in reach(q) for q in enumerate(queens)),
     cases=next_squares(5, *(queens for k in range(5) for queens in placements(5, k)))
     + next_squares(12, (0, 4, 7, 5, 2, 6, 1, 3), (11, 9, 7, 4, 2, 0, 6, 1, 10, 5, 3)),
-    more_cases=next_squares(7, *placements(7, 6)),
+    more_cases=next_squares(7, *placements(7, 7)),
     mistakes=[
         *(Mistake(says, like=test) for says, test in BAD_TESTS.items()),
         Mistake(
@@ -271,6 +276,10 @@ IS_SAFE = Exercise(
         Mistake(
             "You check only the last queen, and on an empty board there is none. Check them all.",
             like=lambda col, queens: is_safe(col, (queens[-1],)),
+        ),
+        Mistake(
+            f"{FIRST_ONLY} With no queens the loop never runs, and nothing is returned.",
+            like=lambda col, queens: BAD_TESTS[FIRST_ONLY](col, queens) if queens else None,
         ),
         Mistake(
             "You read `queens` newest first. Here `queens[0]` is in row 0, the farthest away.",
@@ -434,7 +443,7 @@ SOLUTIONS = Exercise(
         Mistake(
             """Nothing ever comes out, for any size of board. See that your test is not inverted,
             and that the recursive call has `yield from`: without it, its results are lost.""",
-            like=lambda n: [],
+            like=searching(lambda col, queens: False),
         ),
         *BAD_SEARCHES,
     ],

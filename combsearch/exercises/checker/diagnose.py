@@ -8,7 +8,7 @@ from typing import Any
 
 from combsearch.exercises.checker import probes
 from combsearch.exercises.checker.anatomy import family, is_blank
-from combsearch.exercises.checker.evidence import len_of, quote
+from combsearch.exercises.checker.evidence import call, len_of, quote
 from combsearch.exercises.checker.format import Exercise, Function, Mistake
 from combsearch.exercises.checker.results import brief, is_container, is_many, plain_set, surplus
 from combsearch.exercises.checker.trial import Trial, arguments, run
@@ -52,7 +52,7 @@ def diagnose(attempt: Attempt) -> str | None:
 
 
 def blank_helper(a: Attempt) -> str | None:
-    blank = [helper.__name__ for helper in family(a.fn)[1:] if is_blank(helper)]
+    blank = [f.__name__ for f in family(a.fn)[1:] if f.__name__.startswith("my_") and is_blank(f)]
     return f"It calls `{blank[0]}`, which you have not written yet." if blank else None
 
 
@@ -93,10 +93,15 @@ def shared_list(a: Attempt) -> str | None:
 
 
 def missing_undo(a: Attempt) -> str | None:
-    names = " and ".join(f"`{name}`" for name in probes.missing_undo(a.fn, a.trials))
-    return names and (
+    if names := " and ".join(f"`{name}`" for name in probes.missing_undo(a.fn, a.trials)):
+        remedy = "Undo it once the recursive call is over."
+    elif name := probes.growing_parameter(a.fn, a.wrong[:6]):
+        names, remedy = f"`{name}`", f"Pass the longer value on, and leave `{name}` as it is."
+    else:
+        return None
+    return (
         f"A choice is never undone. You change {names} for one choice, and the change is still "
-        "there when you try the next. Undo it once the recursive call is over."
+        f"there when you try the next. {remedy}"
     )
 
 
@@ -122,22 +127,37 @@ def printing(a: Attempt) -> str | None:
 
 
 def nothing_from_the_base_case(a: Attempt) -> str | None:
-    if not all(is_container(t.got) and len(t.got) == 0 for t in a.trials if t.finished):
+    if not a.first.finished or not all(is_empty(t.got) for t in a.trials if t.finished):
         return None
-    base = a.first
-    if not is_one_empty_result(base.want):  # the base case may be too small to be a fair case
-        base = run(replace(a.exercise, cases=a.exercise.more_cases), a.fn, 0, probes.SMALL)
-    if not (is_one_empty_result(base.want) and is_container(base.got) and len(base.got) == 0):
-        return None
+    if is_one_empty_result(a.first.want):
+        return known_mistake(a) or (
+            f"{empty_base_case(a.first.want)} Longer results are built from shorter ones, so with "
+            "none to start from, every answer is empty."
+        )
+    # The base case may be too small to be a fair case, and yet be telling.
+    base = run(replace(a.exercise, cases=a.exercise.more_cases), a.fn, 0, probes.SMALL)
+    if is_one_empty_result(base.want) and is_empty(base.got):
+        return (
+            f"Your base case has no results: even {call(a.fn.__name__, base)}, with nothing left "
+            "to choose, gives none. What has been built by then is a result, so hand it over"
+            + (" with `yield`. A generator's `return` only ends it." if a.exercise.lazy else ".")
+        )
+    return None
+
+
+def empty_base_case(want: Any) -> str:
     return (
-        f"Your base case has no results. It should have one, the empty result "
-        f"{brief(next(iter(base.want)))}: there is exactly one way to choose nothing. Longer "
-        "results are built from shorter ones, so with none to start from, every answer is empty."
+        "Your base case has no results. It should have one, the empty result "
+        f"{brief(next(iter(want)))}: there is exactly one way to choose nothing."
     )
 
 
+def is_empty(got: Any) -> bool:
+    return isinstance(got, Sized) and len(got) == 0
+
+
 def is_one_empty_result(want: Any) -> bool:
-    return is_many(want) and [isinstance(x, Sized) and len(x) == 0 for x in want] == [True]
+    return is_many(want) and [is_empty(result) for result in want] == [True]
 
 
 def known_mistake(a: Attempt) -> str | None:
@@ -156,8 +176,8 @@ def fits(mistake: Mistake, a: Attempt) -> bool:
 
     with suppress(Exception):
         if like := mistake.like:
-            wrong_first = sorted(a.trials, key=lambda trial: trial.is_right)
-            return all(agrees(t, like) for t in wrong_first if t.finished or t.error)
+            telling_first = sorted(a.trials, key=lambda t: (t.work > 500, t.is_right))
+            return all(agrees(t, like) for t in telling_first if t.finished or t.error)
         if mistake.when and not any(trial.error for trial in a.trials):
             return all(mistake.when(trial.got, *arguments(trial.case)) for trial in a.finished)
     return False
@@ -209,11 +229,8 @@ def wrong_shape(a: Attempt) -> str | None:
         return "That is an iterator, but one value is wanted. Use `return`, not `yield`."
     if not is_many(want):
         return None
-    if is_one_empty_result(want) and isinstance(got, Sized) and len(got) == 0:
-        return (
-            f"Your base case has no results. It should hold one, the empty result "
-            f"{brief(next(iter(want)))}: there is exactly one way to choose nothing."
-        )
+    if is_one_empty_result(want) and is_empty(got):
+        return empty_base_case(want)
     if not is_container(got) or isinstance(got, Mapping):
         return "The answer should be a collection of results, even when there is only one."
     if any(isinstance(x, GeneratorType) for t in a.finished for x in t.got):
@@ -229,6 +246,8 @@ def wrong_shape(a: Attempt) -> str | None:
 def slip(a: Attempt) -> str | None:
     """Python's own message, in the terms of this course."""
     error, name = a.first.error, a.exercise.name
+    if a.first.stop:
+        return "If that line is in a loop, see what should end the loop, and whether it can."
     if isinstance(error, NameError) and error.name == name:
         return f"Your function is called `{a.fn.__name__}`, so that is the name to call again."
     if isinstance(error, NameError) and error.name in a.exercise.given:

@@ -1,9 +1,10 @@
 """How an exercise and a quiz are written down. docs/exercises.md is the guide."""
 
+import linecache
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from inspect import cleandoc
+from textwrap import dedent
 from typing import Any
 
 Function = Callable[..., Any]
@@ -56,7 +57,7 @@ class Exercise:
     puzzle: Callable[..., str] | None = None
 
     def __post_init__(self) -> None:
-        self.starter, self.answer = cleandoc(self.starter), cleandoc(self.answer)
+        self.starter, self.answer = dedent(self.starter).strip(), dedent(self.answer).strip()
         names = re.findall(r"^def my_(\w+)", self.starter, re.MULTILINE)
         if not names:
             raise ValueError("An exercise's starter must hold a line `def my_name(...):`.")
@@ -70,8 +71,11 @@ class Exercise:
 
     def define(self, source: str) -> Function:
         """The function that `source` defines, as if run in the exercise's cell."""
-        names = self.given | {"__name__": "__main__"}
-        exec(compile(source, f"<{self.name}>", "exec"), names)
+        names: dict[str, Any] = dict(self.given, __name__="__main__")
+        filename = f"<exercise {hash(source):x}>"
+        lines = f"{source}\n".splitlines(keepends=True)
+        linecache.cache[filename] = (0, None, lines, filename)  # `to_sql` reads the source
+        exec(compile(source, filename, "exec"), names)
         function: Function = names[f"my_{self.name}"]
         return function
 

@@ -7,15 +7,16 @@ from contextlib import suppress
 from combsearch.exercises.checker import probes
 from combsearch.exercises.checker.anatomy import family, instructions, is_blank, names_in
 from combsearch.exercises.checker.diagnose import Attempt, diagnose
-from combsearch.exercises.checker.evidence import call, difference, what_happened
+from combsearch.exercises.checker.evidence import call, difference, len_of, what_happened
 from combsearch.exercises.checker.format import Arg, Exercise, Function
 from combsearch.exercises.checker.pages import Verdict
 from combsearch.exercises.checker.trial import Trial, arguments, model_trial, run
 
 # A case may take SPARE lines, and TIMES as many as the model answer needs.
 SPARE, TIMES = 1_000_000, 25
-EVIDENCE = 300_000  # lines for the cases after the first failure, which sharpen the diagnosis
+EVIDENCE = 100_000  # lines for the cases after the first failure, which sharpen the diagnosis
 REPEATED = 5  # the first cases are run twice, to catch what one call leaves for the next
+TO_WATCH = 2_000  # lines: a call that a student might step through to the end
 READY_MADE = {type(iter(held)) for held in ([0], (0,), {0}, {0: 0})}
 
 
@@ -49,9 +50,9 @@ def examine(exercise: Exercise, fn: Function) -> Verdict:
         if wrong:
             return wrong_result(Attempt(exercise, fn, trials))
         if complaint := wrong_type(fn, trials) or not_lazy(fn, trials):
-            return Verdict("Not yet", f"The results are right. {complaint}")
+            return failure(fn, smaller(trials, TO_WATCH), f"The results are right. {complaint}")
         if complaint := exercise.also and exercise.also(fn):
-            return Verdict("Not yet", "The results are right.", complaint)
+            return Verdict("Not yet", f"The results are right. {complaint}")
         return Verdict(
             "Passed",
             f"`{fn.__name__}` is right on all {len(exercise.cases):,} inputs tried.",
@@ -82,7 +83,9 @@ def try_cases(exercise: Exercise, fn: Function) -> list[Trial]:
         if trial.budget.reason or trial.read_on or isinstance(trial.error, RecursionError):
             break
         if left is not None:
-            left -= trial.work
+            left -= trial.work + 100 * len_of(trial.got)  # results made in C cost no lines
+            if left < 0:
+                break
         elif not trial.is_right:
             left = EVIDENCE
         elif outgrows_the_model(trials):
@@ -126,7 +129,7 @@ def too_much_work(fn: Function, trials: list[Trial]) -> Verdict:
     did = f"was stopped after {last.work:,}" if last.budget.reason else f"ran {last.work:,}"
     return failure(
         fn,
-        smaller(earlier, probes.SMALL),
+        smaller(earlier, TO_WATCH),
         f"The results are right so far, but they take far too much work. {call(fn.__name__, last)} "
         f"{did} lines, where the model answer runs {model_trial(exercise, last.index).work:,}.",
         probes.repeated_calls(fn, smaller(earlier).case) or exercise.too_slow,
@@ -229,5 +232,5 @@ def calls_the_lesson(exercise: Exercise, fn: Function) -> str | None:
         name = exercise.name
         is_other = callable(own.__globals__.get(name)) and fn.__name__ != name
         if is_other and name in names_in(own.__code__):
-            return f"It calls `{name}`, which is not itself. To recurse, call `{fn.__name__}`."
+            return f"It calls the lesson's `{name}`. To recurse, call `{fn.__name__}`."
     return None

@@ -126,6 +126,31 @@ def missing_undo(fn: Function, trials: list[Trial]) -> tuple[str, ...]:
     return ()
 
 
+def growing_parameter(fn: Function, trials: list[Trial]) -> str | None:
+    """A parameter that one call extends again and again, as `queens += (col,)` in a loop does."""
+    values: dict[tuple[FrameType, str], list[Any]] = {}  # on entry, and at each recursive call
+    started: set[FrameType] = set()
+
+    def hook(frame: FrameType, event: str, arg: Any) -> None:
+        if event == "call" and is_watched(frame) and frame not in started:
+            started.add(frame)
+            caller = recursive_caller(frame)
+            for name in frame.f_code.co_varnames[: frame.f_code.co_argcount]:
+                if isinstance(value := frame.f_locals.get(name), str | tuple | list):
+                    values[frame, name] = [value]
+                    if caller and (caller, name) in values and caller.f_locals.get(name) is value:
+                        values[caller, name].append(value)
+
+    def has_grown(start: Any, first: Any, second: Any) -> bool:
+        is_longer = len(start) + 2 == len(first) + 1 == len(second)
+        return is_longer and first == second[:-1] and first[-1] != second[-1]
+
+    for trial in trials:
+        run(trial.exercise, fn, trial.index, SMALL // 5, hook)
+    grown = (name for (_, name), seen in values.items() if len(seen) > 2 and has_grown(*seen[:3]))
+    return next(grown, None)
+
+
 def returns_in_loops(fn: Function, trials: list[Trial]) -> dict[Place, bool]:
     """Where the function, or a recursive helper, returned from inside a loop during these calls.
 

@@ -102,6 +102,9 @@ class _Brief(reprlib.Repr):
         self.maxlist = self.maxset = self.maxfrozenset = self.maxdict = 8
         self.maxtuple, self.maxstring, self.maxother = 14, 60, 90
 
+    def repr_int(self, x: int, level: int) -> str:
+        return super().repr_int(x, level) if x.bit_length() < 10_000 else "<a huge number>"
+
 
 def brief(value: Any) -> str:
     """A short and stable `repr`, as code."""

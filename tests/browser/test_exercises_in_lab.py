@@ -1,0 +1,46 @@
+import nbformat
+from playwright.sync_api import expect
+
+from combsearch.course.execute import METADATA, execute
+from combsearch.exercises.checker.catalogue import exercises
+
+IMPORTS = "from combsearch import check, quiz"
+CHECK = "\n\n\ncheck(my_is_safe)"
+ONE_DIAGONAL = """def my_is_safe(col, queens):
+    return all(col - c not in (0, len(queens) - r) for r, c in enumerate(queens))"""
+
+
+def test_a_quiz_wrongly_then_rightly_and_an_exercise_failed_then_passed(lab):
+    page = lab.run_cells(IMPORTS, 'quiz("no_queens")', exercises()["is_safe"].starter + CHECK)
+    question = page.locator(".cs-quiz")
+    expect(question.get_by_role("button")).to_have_count(4)
+    expect(question).not_to_contain_text("Right.")
+
+    question.get_by_role("button", name="set()").click()
+    expect(question).to_contain_text("Not this one. That says that there is no way")
+    expect(question).not_to_contain_text("Right.")
+    for key in ("Tab", "Tab", "Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(question).to_contain_text("Right. There is exactly one way")
+
+    verdict = page.locator(".cs-card")
+    expect(verdict).to_contain_text("Not tried yet")
+    lab.run_cell(2, ONE_DIAGONAL + CHECK)
+    expect(verdict).to_contain_text("miss those that run down to the left")
+    expect(verdict.locator("table")).to_contain_text("♛")
+    lab.run_cell(2, "def my_is_safe(col, queens):\n    return queens[col]" + CHECK)
+    expect(verdict).to_contain_text("at line 2 (return queens[col])")
+    lab.run_cell(2, ONE_DIAGONAL.replace("col - c", "abs(col - c)") + CHECK)
+    expect(verdict).to_contain_text("Passed")
+
+
+def test_a_saved_quiz_works_before_anything_is_run(lab):
+    cells = [nbformat.v4.new_code_cell(source) for source in (IMPORTS, 'quiz("no_queens")')]
+    notebook = nbformat.v4.new_notebook(cells=cells, metadata=METADATA)
+    execute(notebook, lab.folder)
+    nbformat.write(notebook, lab.folder / "saved_quiz.ipynb")
+    question = lab.open("saved_quiz.ipynb").locator(".cs-card")
+    expect(question.locator("summary")).to_have_count(4)
+    expect(question.get_by_text("Right.")).to_be_hidden()
+    question.locator("summary", has_text="{()}").click()
+    expect(question.get_by_text("Right.")).to_be_visible()

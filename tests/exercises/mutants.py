@@ -1,0 +1,93 @@
+"""Make every small mechanical change to a piece of source."""
+
+import ast
+from copy import deepcopy
+
+OPERATORS = {
+    ast.Eq: [ast.NotEq, ast.LtE, ast.GtE],
+    ast.NotEq: [ast.Eq, ast.Lt, ast.Gt],
+    ast.Lt: [ast.LtE, ast.Gt],
+    ast.LtE: [ast.Lt, ast.GtE],
+    ast.Gt: [ast.GtE, ast.Lt],
+    ast.GtE: [ast.Gt, ast.LtE],
+    ast.In: [ast.NotIn],
+    ast.NotIn: [ast.In],
+    ast.Is: [ast.IsNot],
+    ast.IsNot: [ast.Is],
+    ast.Add: [ast.Sub],
+    ast.Sub: [ast.Add],
+    ast.Mult: [ast.Add],
+    ast.Pow: [ast.Mult],
+    ast.Div: [ast.FloorDiv, ast.Mult],
+    ast.FloorDiv: [ast.Mod, ast.Div],
+    ast.Mod: [ast.FloorDiv],
+    ast.BitOr: [ast.BitAnd],
+    ast.BitAnd: [ast.BitOr],
+    ast.And: [ast.Or],
+    ast.Or: [ast.And],
+}
+TWINS = {"all": "any", "any": "all", "min": "max", "max": "min"}
+
+
+def changed(node, **fields):
+    return type(node)(**dict(ast.iter_fields(node)) | fields)
+
+
+def without_one(items):
+    return [items[:i] + items[i + 1 :] for i in range(len(items))]
+
+
+def stand_ins(node):
+    """What might be written in place of this node."""
+    yield from (other() for other in OPERATORS.get(type(node), []))
+    match node:
+        case ast.Constant(value=bool(value)):
+            yield ast.Constant(not value)
+        case ast.Constant(value=int(value)):
+            yield from (ast.Constant(value + 1), ast.Constant(value - 1))
+        case ast.Constant(value=str(value)) if len(value) < 12:
+            yield ast.Constant(value[1:] if value else "x")
+        case ast.Name(id=name) if name in TWINS:
+            yield changed(node, id=TWINS[name])
+        case ast.UnaryOp(operand=operand):
+            yield operand
+        case ast.BinOp(left=left, right=right):
+            yield from (left, right, changed(node, left=right, right=left))
+        case ast.BoolOp(values=values):
+            yield from (changed(node, values=v + v[:1]) for v in without_one(values))
+        case ast.Call(func=ast.Name(id="range"), args=[*start, stop]):
+            for op in (ast.Add(), ast.Sub()):
+                yield changed(node, args=[*start, ast.BinOp(stop, op, ast.Constant(1))])
+        case ast.Call(args=[only]):
+            yield only
+        case ast.Call(args=[first, second]):
+            yield changed(node, args=[second, first])
+        case ast.List(elts=items) | ast.Set(elts=items) | ast.Tuple(elts=items):
+            yield from (changed(node, elts=fewer) for fewer in without_one(items))
+        case ast.comprehension(ifs=tests):
+            yield from (changed(node, ifs=fewer) for fewer in without_one(tests))
+        case ast.If(test=test):
+            yield changed(node, test=ast.UnaryOp(ast.Not(), test))
+            yield from (changed(node, test=ast.Constant(always)) for always in (True, False))
+        case ast.For(body=body):
+            yield changed(node, body=[*body, ast.Break()])
+        case ast.Expr() | ast.Return() | ast.Assign() | ast.AugAssign() | ast.Break():
+            yield ast.Pass()
+
+
+def variants(node):
+    """Every copy of a tree with one node replaced."""
+    yield from stand_ins(node)
+    for name, child in ast.iter_fields(node):
+        if isinstance(child, ast.AST):
+            yield from (changed(node, **{name: new}) for new in variants(child))
+        elif isinstance(child, list):
+            for i, item in enumerate(child):
+                for new in variants(item) if isinstance(item, ast.AST) else []:
+                    yield changed(node, **{name: [*child[:i], new, *child[i + 1 :]]})
+
+
+def mutants(source):
+    tree = ast.parse(source)
+    texts = {ast.unparse(ast.fix_missing_locations(deepcopy(new))) for new in variants(tree)}
+    return sorted(texts - {ast.unparse(tree)})

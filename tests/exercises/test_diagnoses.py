@@ -1,0 +1,55 @@
+"""Right programs pass in any style, and each mistake gets its own diagnosis and no other."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from combsearch import check
+from combsearch.lecture.queens import can_kill, is_safe
+
+SAYS = {
+    "right but wasteful": "It could do less work",
+    "untried": "Not tried yet",
+    "base case": "Your base case has no results",
+    "misses left": "miss those that run down to the left",
+    "misses right": "miss those that run down to the right",
+    "misses column": "miss a queen in the same column",
+    "off by one": "off by one",
+    "last queen": "You check only the last queen",
+    "first queen": "You check only the first queen",
+    "inverted": "test is inverted|No queen is ever placed",
+    "shared list": "one and the same list",
+    "undo": "never undone",
+    "return in loop": "The `return` at line [0-9]+ is inside a loop",
+    "duplicates": "there are duplicates",
+    "printing": "prints, and returns nothing",
+    "changed argument": "changes? its argument",
+    "mutable default": "`found` has a mutable default",
+    "kept": "kept from call to call",
+    "not lazy": "not lazy",
+    "repeated calls": "Not yet.*solved again and again",
+    "all boards": "far too much work.*nⁿ",
+    "lost results": "has `yield from`",
+    "yield from": "a whole generator",
+    "blank helper": "calls `my_is_safe`, which you have not written",
+}
+TEXT = Path(__file__).with_name("attempts.txt").read_text(encoding="utf-8")
+ATTEMPTS = dict(block.split("\n", 1) for block in TEXT.split("\n# %% ")[1:])
+
+
+def define(source):
+    names = {"can_kill": can_kill, "is_safe": is_safe}
+    exec(source, names)
+    return names[re.findall(r"^def (my_\w+)", source, re.M)[-1]]
+
+
+@pytest.mark.parametrize("heading", ATTEMPTS)
+def test_the_verdict(heading):
+    kind = heading.split(":")[0]
+    verdict = check(define(ATTEMPTS[heading]))
+    said = {key for key, words in SAYS.items() if re.search(words, str(verdict), re.S)}
+    assert verdict.passed == kind.startswith("right"), verdict
+    assert said == {kind} - {"right", "unknown"}, verdict
+    if kind == "unknown":  # the counter-example, and then straight on to the stepper
+        assert str(verdict).splitlines()[1].startswith("To watch it"), verdict
