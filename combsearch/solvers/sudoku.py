@@ -14,7 +14,7 @@ them, and carries into the flag unless they were all 0, so one addition examines
 
 from collections.abc import Iterator, Mapping
 from functools import cache, reduce
-from itertools import chain, product
+from itertools import product
 from operator import and_, getitem, or_
 from typing import Any
 
@@ -41,7 +41,7 @@ def sudoku_solutions(puzzle: Any) -> Iterator[Sudoku]:
     288
     """
     sudoku = as_sudoku(puzzle)
-    return (Sudoku(grid, sudoku.symbols) for grid in search(list(chain(*sudoku.rows))))
+    return (Sudoku(bytes(grid), sudoku.symbols) for grid in search(list(sudoku._digits)))
 
 
 def as_sudoku(puzzle: Any) -> Sudoku:
