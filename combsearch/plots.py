@@ -77,7 +77,7 @@ class Plot:
         from matplotlib.figure import Figure
 
         with style.context(["default", {"font.size": 10.5, "text.parse_math": False}]):
-            figure = Figure((WIDTH / 100, HEIGHT / 100), dpi=200, layout="constrained")
+            figure = Figure((WIDTH / 100, HEIGHT / 100), dpi=200, layout="compressed")
             axes = figure.subplots()
             axes.set(xlabel=self.xlabel, ylabel=self.ylabel, axisbelow=True)
             self._draw(self, axes)
@@ -209,7 +209,8 @@ def _finish(plot: Plot, axes: "Axes", *, from_zero: bool) -> None:
     elif min(values, default=0) >= 0:
         axes.set_ylim(bottom=0)
         axes.locator_params(axis="y", integer=all(isinstance(y, Integral) for y in values))
-    axes.yaxis.set_major_formatter(lambda y, _: _tick(y, max(values, default=0)))
+    largest = max(values, default=0) / (1 if plot.log else 100)  # even steps read best in full
+    axes.yaxis.set_major_formatter(lambda y, _: _tick(y, largest))
     axes.grid(axis="y", color="#dddddd")
     axes.spines[["top", "right"]].set_visible(False)
     if len(plot.series) > 1:  # above the plot, where it can hide no data
@@ -241,8 +242,8 @@ def _tick(y: float, largest: float) -> str:
     >>> _tick(1000, 5000), _tick(1000, 1e9), _tick(2.5e9, 3e9)
     ('1,000', '10³', '2.5×10⁹')
     """
-    if largest < 1e6 or abs(y) <= 10:
+    if y == 0 or abs(y) >= 1e-4 and (largest < 1e6 or abs(y) <= 10):
         return _text(y)
     digits, power = f"{y:.3e}".split("e")
-    raised = str(int(power)).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
+    raised = str(int(power)).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
     return f"10{raised}" if float(digits) == 1 else f"{float(digits):g}×10{raised}"

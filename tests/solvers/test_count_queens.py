@@ -114,12 +114,11 @@ def test_a_dask_cluster_gives_the_same_counts():
     local = {"host": "127.0.0.1", "dashboard_address": None}
     # Even with no dashboard the scheduler has a status port. Let it take any that is free.
     local["scheduler_kwargs"] = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
-    with LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster:
-        with Client(cluster) as client:
-            assert count_queens(15, executor=client.get_executor()) == 2_279_184
-            assert count_queens(12, executor=client.get_executor(), up_to_symmetry=True) == 1_787
-            with pytest.raises(TypeError, match=r"client\.get_executor\(\)"):
-                count_queens(8, executor=client)
+    with LocalCluster(n_workers=2, **local) as cluster, Client(cluster) as client:
+        assert count_queens(15, executor=client.get_executor()) == 2_279_184
+        assert count_queens(12, executor=client.get_executor(), up_to_symmetry=True) == 1_787
+        with pytest.raises(TypeError, match=r"client\.get_executor\(\)"):
+            count_queens(8, executor=client)
 
 
 class Idle(Executor):
