@@ -1,6 +1,7 @@
 """The `combsearch` command. Each subcommand imports what it needs, so that all start quickly."""
 
 import os
+import re
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
@@ -35,17 +36,21 @@ def links(args: Namespace) -> None:
 
 def sudoku(args: Namespace) -> None:
     """Solve every Sudoku in a file, and print the solutions, one to a line."""
-    from combsearch import read_sudokus, solve_sudoku
+    from combsearch import SudokuError, read_sudokus, solve_sudoku
     from combsearch.progress import progress
+    from combsearch.puzzles.sudoku import one_line
 
     source = sys.stdin.buffer if args.file == "-" else Path(args.file)
-    puzzles = read_sudokus(source, size=args.size, blank=args.blank)
+    try:
+        puzzles = read_sudokus(source, size=args.size, blank=args.blank)
+    except SudokuError as error:  # it names Python's keywords, which are options here
+        raise SudokuError(re.sub(r"\b(size|blank)=", r"--\1=", str(error))) from None
     # Solutions that scroll up a terminal show their own progress, and would tear the bar.
     queue = puzzles if sys.stdout.isatty() else progress(puzzles, total=len(puzzles))
     unsolved = []
     for number, puzzle in enumerate(queue, 1):
         if solution := solve_sudoku(puzzle):
-            print("".join(str(solution).split()))
+            print(one_line(solution))
         else:
             print("no solution")  # so that line k always answers puzzle k
             unsolved.append(number)

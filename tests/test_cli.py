@@ -1,6 +1,7 @@
 """The command line, as a user types it."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -104,6 +105,14 @@ def test_sudoku_counts_the_puzzles_with_no_solution(run, file):
 
 def test_sudoku_is_told_the_blank(run, file):
     assert run("sudoku", file(PUZZLE.replace(".", "0")), "--blank", 0)[1] == SOLUTION + "\n"
+
+
+def test_advice_names_the_option_and_following_it_works(run, file):
+    puzzle, solution = nine_by_nine(0)
+    path = file(puzzle.replace(".", "x", 1))
+    status, _, err = run("sudoku", path)
+    [option] = re.findall(r'--blank="[^"]*"', err)
+    assert (status, run("sudoku", path, option.replace('"', ""))) == (1, (0, solution + "\n", ""))
 
 
 @pytest.mark.parametrize("text", ["", "Dear diary", PUZZLE[:-1], "11" + "." * 79, "\0\1\2"])

@@ -24,6 +24,12 @@ def exercise_in(cell: NotebookNode) -> str | None:
     return found[1] if found and cell.cell_type == "code" else None
 
 
+def quiz_in(cell: NotebookNode) -> str | None:
+    """The name of the quiz that is all that a cell holds."""
+    found = re.fullmatch(r"quiz\(.(\w+).\)", cell.source.strip())
+    return found[1] if found and cell.cell_type == "code" else None
+
+
 def with_answer(source: str, name: str) -> str:
     """The cell, with the model answer in place of its `def` of this name."""
     lines = source.splitlines()
@@ -38,8 +44,8 @@ def explanation(cell: NotebookNode) -> str | None:
     """Markdown to follow an exercise or a quiz."""
     if name := exercise_in(cell):
         return f"**Why it works.** {cleandoc(find(Exercise, name).reasoning)}"
-    if cell.cell_type == "code" and (call := re.search(r"(?m)^quiz\(.(\w+).\)", cell.source)):
-        right = next(x for x in find(Quiz, call[1]).options if isinstance(x, Right))
+    if name := quiz_in(cell):
+        right = next(x for x in find(Quiz, name).options if isinstance(x, Right))
         return f"**Answer:** {cleandoc(right.text)}\n\n{cleandoc(right.why)}"
     return None
 

@@ -11,7 +11,7 @@ import nbformat
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 
-from combsearch.course.answers import answers_copy, exercise_in
+from combsearch.course.answers import answers_copy
 from combsearch.course.execute import execute
 from combsearch.course.files import (
     copy_course,
@@ -54,16 +54,13 @@ def run(name: str, notebook: NotebookNode, folder: Path) -> bytes:
     try:
         solved = answers_copy(notebook, folder)
         execute(notebook, folder, embed=True)
+        return f"{nbformat.writes(solved)}\n".encode()
     except CellExecutionError as error:
         cause = f"{error.ename}: {' '.join(error.evalue.split())}"
     except CellTimeoutError:
         cause = "a cell did not end"
     except (DeadKernelError, SyntaxError, ValueError) as error:
         cause = str(error)
-    else:
-        for cell in filter(exercise_in, notebook.cells):
-            cell.outputs = []  # "not tried yet" is no use on a page where nothing can be tried
-        return f"{nbformat.writes(solved)}\n".encode()
     raise ValueError(f"Nothing was exported, because {name}.ipynb failed: {cause}")
 
 

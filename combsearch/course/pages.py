@@ -10,6 +10,7 @@ from nbconvert import HTMLExporter
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_notebook
 
+from combsearch.course.answers import exercise_in, quiz_in
 from combsearch.course.files import title
 
 TEMPLATE = Path(__file__).with_name("template")
@@ -37,10 +38,19 @@ def web_pages(
     pages = {"index.html": render("index", contents(notebooks), index=True)}
     for name, notebook in notebooks.items():
         shown = deepcopy(notebook)
-        if slides:
-            shown.cells = [cell for cell in shown.cells if on_slides(cell)]
+        shown.cells = [for_reading(cell) for cell in shown.cells if not slides or on_slides(cell)]
         pages[f"{name}.html"] = render(name, shown, slides=slides)
     return pages
+
+
+def for_reading(cell: NotebookNode) -> NotebookNode:
+    """Drop what is of use only with a kernel, and tag the questions for slides.js."""
+    if exercise_in(cell):
+        cell.outputs = []  # they say "not tried yet"
+        cell.metadata.tags = ["question"]
+    elif quiz_in(cell):
+        cell.metadata.update(tags=["question"], transient={"remove_source": True})
+    return cell
 
 
 def on_slides(cell: NotebookNode) -> bool:

@@ -19,13 +19,17 @@ PARAGRAPHS = [f"Paragraph {i}. " + "It goes on and on. " * 15 for i in range(12)
 FOLDED = "<details><summary>Unfold</summary>" + "<p>More.</p>" * 14 + "</details>"
 SAMPLE = [
     "# Sample\n\nSee [the end](sample.ipynb#Folded).",
-    ["from combsearch import Queens, step\nfrom combsearch.lecture.queens import place_queens"],
+    ["from combsearch import Queens, quiz, step"],
+    ["from combsearch.lecture.queens import place_queens"],
     "## Stepping\n\nFour queens:",
     ["step(place_queens, 4, 4, puzzle=Queens(4))"],
     "## Two runs\n\nFirst this:",
     ["1 + 1"],
     "So much for that.\n\nAnd then this:",
     ["2 + 2"],
+    "## Predict",
+    ['quiz("three_queens")'],
+    "The spoiler.",
     "## Long prose\n\n" + "\n\n".join(PARAGRAPHS),
     "## Long code",
     ["\n".join(f"print('line {i}')" for i in range(18))],
@@ -34,7 +38,7 @@ SAMPLE = [
 # For each slide: how far it is shrunk, and how far any part of it pokes out of the window.
 MEASURE = """() => [...document.querySelectorAll('.slide')].map((slide, i) => {
     const content = slide.lastChild, box = content.getBoundingClientRect();
-    const hidden = [...content.querySelectorAll('.jp-OutputArea-output')]
+    const hidden = [content, ...content.querySelectorAll('.jp-OutputArea-output')]
         .map((output) => output.scrollWidth - output.clientWidth);
     const over = Math.max(box.bottom - innerHeight, box.right - innerWidth, -box.top, ...hidden);
     return {slide: i + 1, zoom: Number(content.style.zoom), over, empty: box.height === 0};
@@ -122,6 +126,7 @@ def test_sample_slides_hold_one_idea_each_and_lose_nothing(page, sample):
 
     assert slide_of("Two runs") == slide_of("1 + 1") == slide_of("So much for that.")
     assert slide_of("And then this:") == slide_of("2 + 2") == slide_of("1 + 1") + 1
+    assert slides[slide_of("The spoiler.")].strip() == "The spoiler."
     places = [slide_of(f"Paragraph {i}.") for i in range(len(PARAGRAPHS))]
     assert places == sorted(places) and len(set(places)) > 2
     assert slide_of("line 16\nline 17") == slide_of("print('line 17')") + 1

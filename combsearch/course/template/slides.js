@@ -34,13 +34,14 @@ function parts(idea, spare) {
   if (fits(spare, idea, 0.75)) return [];
   if (idea.length > 1) return idea;
   const [code, output] = [".highlight", ".jp-Cell-outputWrapper"].map((x) => idea[0].querySelector(x));
-  return output && code.textContent.split("\n").length > 5 ? [code, output] : [];
+  return output && code?.textContent.split("\n").length > 5 ? [code, output] : [];
 }
 
 // A slide holds one cell with output at most, with as much of the prose around it as fits.
+// Nothing follows a question on its slide, since what follows is often the answer.
 function place(idea, spare) {
   const isSecondRun = idea.some(isCell) && last().querySelector(".jp-OutputArea-output");
-  if (isSecondRun || !fits(last(), idea, 0.88)) {
+  if (isSecondRun || last().querySelector(".celltag_question") || !fits(last(), idea, 0.88)) {
     const pieces = parts(idea, spare);
     if (pieces.length) return pieces.forEach((piece) => place([piece], spare));
     if (!isBlank()) slides.push(makeSlide(section));
@@ -66,7 +67,8 @@ function deal(blocks) {
 // Shrinks a slide until it fits. It runs again when the reader unfolds an answer.
 function fit(content) {
   content.style.zoom = 1;
-  while (height(content) > ROOM && content.style.zoom > 0.3) content.style.zoom *= 0.97;
+  const overflows = () => height(content) > ROOM || content.scrollWidth > content.clientWidth + 1;
+  while (overflows() && content.style.zoom > 0.3) content.style.zoom *= 0.97;
 }
 
 function show(index) {
