@@ -1,5 +1,6 @@
 """A progress bar that appears only when a run is long and somebody is watching."""
 
+import shutil
 import sys
 from collections.abc import Iterable, Iterator
 from html import escape
@@ -29,7 +30,9 @@ def progress(items: Iterable[T], total: int | None = None) -> Iterator[T]:
     class Bar(tqdm):  # type: ignore[type-arg]
         monitor_interval = 0  # tqdm's watchdog is a thread, which a browser's Python cannot start
 
-    style: dict[str, Any] = {"ncols": 64, "miniters": 1, "smoothing": 0, "leave": False}
+    # Left to itself, tqdm draws nothing on a terminal that does not know its own size.
+    style: dict[str, Any] = {"ncols": min(64, shutil.get_terminal_size().columns - 1), "nrows": 24}
+    style |= {"miniters": 1, "smoothing": 0, "leave": False}
     if total or hasattr(items, "__len__"):
         style["bar_format"] = FORMAT
     with Bar(items, total=total, file=screen, delay=DELAY, **style) as bar:

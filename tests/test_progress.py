@@ -1,4 +1,5 @@
 import io
+import os
 import time
 
 import nbformat
@@ -31,6 +32,15 @@ def test_a_long_run_draws_a_bar_on_a_terminal_and_wipes_it(monkeypatch):
     *_, last_line, after = screen.getvalue().split("\r")
     assert " 50% |" in screen.getvalue()
     assert last_line.isspace() and not after
+
+
+@pytest.mark.skipif(not hasattr(os, "openpty"), reason="Windows has no pseudo-terminals.")
+def test_a_terminal_of_unknown_size_gets_the_bar(monkeypatch):
+    reader, writer = os.openpty()
+    with open(reader, "rb", buffering=0) as shown, open(writer, "w", encoding="utf-8") as screen:
+        run(monkeypatch, screen, slowly("ab"), 0.01)
+        print("end", file=screen, flush=True)
+        assert b"50%" in shown.readline()
 
 
 def test_an_interrupt_wipes_the_bar(monkeypatch):
