@@ -19,6 +19,7 @@ from combsearch.sql.tables import LISTS
 from combsearch.sql.translate import Term, Translator, Value, lay_out
 
 Comprehension = ast.ListComp | ast.SetComp | ast.GeneratorExp
+Source = tuple[list[str], Comprehension]
 BRACKETS = {ast.ListComp: ("[", "]"), ast.SetComp: ("{", "}"), ast.GeneratorExp: ("(", ")")}
 CELL = "text-align:left;vertical-align:top;white-space:pre-wrap;font-family:monospace"
 
@@ -39,9 +40,7 @@ def to_sql(fn: Callable[..., Any]) -> "Query":
     (('Tom Tryon',), ['The Other'])
     """
     if not isinstance(fn, FunctionType):
-        raise TypeError(
-            f"to_sql takes a function, not {type(fn).__name__}: write to_sql(my_query)."
-        )
+        raise TypeError("to_sql takes a function by its name, as in to_sql(my_query).")
     return Query(fn)
 
 
@@ -52,14 +51,13 @@ def codes_in(code: CodeType) -> Iterator[CodeType]:
             yield from codes_in(inner)
 
 
-def read(code: CodeType) -> tuple[list[str], Comprehension]:
+def read(code: CodeType) -> Source:
     """The lines of a function's file or cell, and the comprehension that the function returns."""
     bodies: list[tuple[int, list[ast.stmt]]] = []
     with suppress(OSError, SyntaxError):
         lines, _ = inspect.findsource(code)
-        flags = (
-            code.co_flags & __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
-        )
+        flags = code.co_flags & __future__.annotations.compiler_flag
+        flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT  # as in a notebook
         # A file that was edited after it was imported no longer says what the function does.
         if code in codes_in(compile("".join(lines), code.co_filename, "exec", flags, True)):
             for node in ast.walk(ast.parse("".join(lines))):
@@ -67,9 +65,8 @@ def read(code: CodeType) -> tuple[list[str], Comprehension]:
                     bodies.append((node.lineno, [ast.Return(node.body)]))
                 elif isinstance(node, ast.FunctionDef) and code.co_name == node.name:
                     body = node.body[ast.get_docstring(node) is not None :]
-                    bodies.append(
-                        (min([node.lineno, *(x.lineno for x in node.decorator_list)]), body)
-                    )
+                    top = node.decorator_list[0] if node.decorator_list else node
+                    bodies.append((top.lineno, body))
     match [body for line, body in bodies if line == code.co_firstlineno]:
         case [[ast.Return(result)]] if isinstance(result, Comprehension):
             return lines, result
@@ -91,9 +88,8 @@ def columns_of(value: Value) -> list[Term]:
 class Statement:
     """The SELECT for a function, given these tables and the enclosing scope as it is now."""
 
-    def __init__(
-        self, fn: FunctionType, lines: list[str], node: Comprehension, tables: Any
-    ) -> None:
+    def __init__(self, fn: FunctionType, source: Source, tables: dict[str, Any]) -> None:
+        lines, node = source
         outer = ChainMap({}, fn.__globals__, vars(builtins))
         for name, cell in zip(fn.__code__.co_freevars, fn.__closure__ or (), strict=True):
             try:
@@ -166,9 +162,7 @@ class Query:
         self._fn, self._source = fn, read(fn.__code__)
         self._names = fn.__code__.co_varnames[: fn.__code__.co_argcount]
         if fn.__code__.co_kwonlyargcount or any(inspect.getfullargspec(fn)[1:4]):
-            raise ValueError(
-                f"Each parameter of {fn.__name__} must be a table: no *, ** or default."
-            )
+            raise ValueError("Each parameter must be a table, with no *, ** or default.")
         self._outline()  # refuse now whatever no data could make right
 
     def _statement(self, tables: tuple[Any, ...]) -> Statement:
@@ -177,7 +171,7 @@ class Query:
         for name, table in zip(self._names, tables, strict=True):
             if type(table) not in LISTS:
                 raise TypeError(f"`{name}` must be a list of records, not {type(table).__name__}.")
-        return Statement(self._fn, *self._source, dict(zip(self._names, tables, strict=True)))
+        return Statement(self._fn, self._source, dict(zip(self._names, tables, strict=True)))
 
     def _outline(self) -> Statement:
         return self._statement(((),) * len(self._names))
@@ -216,8 +210,7 @@ class Query:
 
     def _repr_html_(self) -> str:
         statement = self._outline()
-        rows = [f'<th scope="col" style="text-align:left">{x}</th>' for x in ("Python", "SQL")]
-        rows = ["".join(rows)]
+        rows = ["".join(f'<th style="text-align:left">{x}</th>' for x in ("Python", "SQL"))]
         for python, clause in statement.clauses:
             sql, values = statement.bound(clause)
             sql += f"  -- ? = {', '.join(map(repr, values))}" if values else ""

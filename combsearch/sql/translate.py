@@ -151,7 +151,7 @@ class Translator:
         """Add the `for` and `if` clauses to the path."""
         names = [ast.unparse(loop.target) for loop in loops]
         for i, loop in enumerate(loops):
-            if not isinstance(loop.target, ast.Name) or names[i] in names[:i]:
+            if not isinstance(loop.target, ast.Name) or names[i] in names[:i] or loop.is_async:
                 self.refuse(loop.target, "each `for` needs one name, and a new one")
             table, owner = self.table(loop.iter, "a `for` runs over a table or a list field")
             alias = fresh(names[i], self.database.names)

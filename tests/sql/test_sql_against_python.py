@@ -23,38 +23,25 @@ FIELDS = {
 NAMES = [name for names in FIELDS.values() for name in names]
 RECORDS = [namedtuple("Row", NAMES), make_dataclass("Record", NAMES, frozen=True)]
 VARIABLES = ["a", "A", "group", "x", "rowid", "é", "table_"]
-TEXTS = [
-    "",
-    "a",
-    "A",
-    "ab",
-    "1",
-    "%",
-    "_",
-    "a%",
-    "'",
-    '"',
-    "?1",
-    "é",
-    "É",
-    "\0",
-    "a\0b",
-    "😀",
-    "\uffff",
-]
+TEXTS = ["", "a", "A", "ab", "1", "%", "_", "a%", "'", '"', "?1"]
+TEXTS += ["é", "É", "\0", "a\0b", "😀", "\uffff"]
 AWKWARD = [2**63 - 1, -(2**63), 2**63, 2**53 + 1, 2.0**53, 2.0**63, 1e308, -0.0, "\ud800", b"a"]
 AWKWARD += [float("inf"), float("nan"), [], [1], (1,), (1.0,), (None, "a"), ((1,),)]
-
-VALUES = {
-    "int": st.integers(-3, 3),
-    "float": st.sampled_from([0.0, 1.0, -2.0, 0.5, -1.5, 0.1]),
-    "text": st.sampled_from(TEXTS) | st.text(max_size=2),
-    "bool": st.booleans(),
-    "maybe": st.sampled_from([None, 0, 1, -2]),
+POOLS = {
+    "int": [-3, -2, -1, 0, 1, 2, 3],
+    "float": [0.0, 1.0, -2.0, 0.5, -1.5, 0.1],
+    "text": TEXTS,
+    "bool": [False, True],
+    "maybe": [None, 0, 1, -2],
+    "ints": [(), (1,), (2, -1, 2)],
+    "texts": [(), ("a",), ("'", "é", "'")],
 }
+ANYTHING = [value for pool in POOLS.values() for value in pool] + AWKWARD
+
+VALUES = {kind: st.sampled_from(pool) for kind, pool in POOLS.items()}
+VALUES["text"] |= st.text(max_size=2)
 VALUES["ints"] = st.lists(VALUES["int"], max_size=3).map(tuple)
 VALUES["texts"] = st.lists(VALUES["text"], max_size=3).map(tuple)
-ANYTHING = st.one_of(*VALUES.values(), st.sampled_from(AWKWARD))
 
 
 def tables(wild):
@@ -67,7 +54,7 @@ def tables(wild):
         for _ in range(draw(st.sampled_from([2, 3, 1, 4, 0]))):
             values = [draw(field) for field in fields]
             for _ in range(draw(st.integers(0, 3)) if wild else 0):
-                values[draw(st.integers(0, len(NAMES) - 1))] = draw(ANYTHING)
+                values[draw(st.integers(0, len(NAMES) - 1))] = draw(st.sampled_from(ANYTHING))
             rows.append(draw(st.sampled_from(RECORDS))(*values))
         return rows + rows[: draw(st.integers(0, 1))]
 
@@ -77,11 +64,11 @@ def tables(wild):
 class Writer:
     """Writes a comprehension. A tame one is well typed and guarded, so Python never raises."""
 
-    def __init__(self, draw, wild):
-        self.draw, self.wild, self.outer, self.scope = draw, wild, {}, {}
+    def __init__(self, random, wild):
+        self.random, self.wild, self.outer, self.scope = random, wild, {}, {}
 
     def pick(self, *options):
-        return self.draw(st.sampled_from(options))
+        return self.random.choice(options)
 
     def constant(self, value):
         if self.pick(True, False):
@@ -97,9 +84,9 @@ class Writer:
         if options and (is_list or self.pick(True, True, False)):
             return self.pick(*options)
         if self.wild and self.pick(False, False, True):
-            self.outer[name := f"K{len(self.outer)}"] = self.draw(ANYTHING)
+            self.outer[name := f"K{len(self.outer)}"] = self.pick(*ANYTHING)
             return name
-        return self.constant(self.draw(VALUES["int" if is_list else kind]))
+        return self.constant(self.pick(*POOLS["int" if is_list else kind]))
 
     def expression(self, kind, depth):
         if self.wild and self.pick(*[False] * 9, True):
@@ -128,7 +115,7 @@ class Writer:
         return f"{e(self.pick('int', 'float'))} / ({divisor}{'' if self.wild else ' or 3'})"
 
     def text(self, e, _):
-        glue = self.constant(self.draw(VALUES["text"]))
+        glue = self.constant(self.pick(*POOLS["text"]))
         return f"{e('text')} {self.pick(f'+ {glue} +', 'or', 'and')} {e('text')}"
 
     def maybe(self, e, _):
@@ -147,7 +134,7 @@ class Writer:
             return f"{e(self.pick(*plain))} {self.pick('in', 'not in')} {collection}"
 
         def items():
-            return [self.draw(VALUES[self.pick(*plain)]) for _ in range(self.pick(2, 3, 1, 0))]
+            return [self.pick(*POOLS[self.pick(*plain)]) for _ in range(self.pick(2, 3, 1, 0))]
 
         def guarded():
             x = self.leaf("maybe")
@@ -181,7 +168,7 @@ class Writer:
     def list_field(self, kind):
         records = [name for name, has in self.scope.items() if has == "record"]
         if not records:
-            self.outer[name := f"K{len(self.outer)}"] = self.draw(VALUES[kind])
+            self.outer[name := f"K{len(self.outer)}"] = self.pick(*POOLS[kind])
             return name
         return (
             f"{self.pick(*records)}.{self.pick(*(NAMES if self.wild else []), *FIELDS[kind] * 20)}"
@@ -189,7 +176,7 @@ class Writer:
 
     def loops(self, depth, count):
         """`for` and `if` clauses. Inside `any` and `all`, their variables may shadow outer ones."""
-        names = self.draw(st.permutations(VARIABLES))[:count]
+        names = self.random.sample(VARIABLES, count)
         clauses = []
         for i, name in enumerate(names):
             kind = self.pick("record", "record", "int", "text") if self.scope else "record"
@@ -214,19 +201,23 @@ class Writer:
 
 @st.composite
 def queries(draw, wild):
-    writer = Writer(draw, wild)
-    loops = writer.loops(2, writer.pick(2, 1, 3))
-    opening, closing = writer.pick("[]", "{}")
-    source = f"def query(table, Table):\n    return {opening}{writer.element()} {loops}{closing}\n"
-    return source, writer.outer
+    """Twenty at a time, since a pair of tables costs Hypothesis far more than a query does."""
+    random, found = draw(st.randoms(use_true_random=True)), []
+    for _ in range(20):
+        writer = Writer(random, wild and random.choice([True, False]))
+        loops = writer.loops(2, writer.pick(1, 1, 2, 2, 3))
+        opening, closing = writer.pick("[]", "{}")
+        body = f"return {opening}{writer.element()} {loops}{closing}"
+        found.append((f"def query(table, Table):\n    {body}\n", writer.outer))
+    return found
 
 
-def define(source, outer):
+def define(source, outer, function="query"):
     """Run a `def` as a notebook would, so that its source can be found."""
     name, scope = "<generated query>", dict(outer)
     linecache.cache[name] = len(source), None, source.splitlines(keepends=True), name
     exec(compile(source, name, "exec"), scope)
-    return scope["query"]
+    return scope[function]
 
 
 def exactly(result):
@@ -246,40 +237,44 @@ QUIET = "ignore::SyntaxWarning"  # Python remarks on the likes of `(1) is None`
 def test_a_well_typed_query_is_never_refused_and_gives_pythons_answer():
     sizes = []
 
-    @seeded(350)
+    @seeded(80)
     @given(queries(wild=False), tables(wild=False), tables(wild=False))
-    def agree(query, first, second):
-        fn = define(*query)
-        expected = fn(first, second)
-        assert exactly(to_sql(fn).run(first, second)) == exactly(expected)
-        sizes.append(len(expected))
+    def agree(batch, first, second):
+        for query in batch:
+            fn = define(*query)
+            expected = fn(first, second)
+            assert exactly(to_sql(fn).run(first, second)) == exactly(expected), query
+            sizes.append(len(expected))
 
     agree()
     assert 0 in sizes and sum(size > 1 for size in sizes) > len(sizes) / 4
+
+
+def outcome(query, first, second):
+    fn = define(*query)
+    try:
+        expected = exactly(fn(first, second))
+    except Exception:
+        expected = "raised"
+    try:
+        got = exactly(to_sql(fn).run(first, second))
+    except ValueError as refusal:
+        assert str(refusal).startswith("Cannot turn `"), query
+        return "raised" if expected == "raised" else "refused"
+    except TypeError:  # a list in a set
+        got = "raised"
+    assert got == expected, query
+    return "answered"
 
 
 @pytest.mark.filterwarnings(QUIET)
 def test_any_query_gives_pythons_answer_or_is_refused():
     outcomes = []
 
-    @seeded(350)
+    @seeded(80)
     @given(queries(wild=True), tables(wild=True), tables(wild=True))
-    def agree(query, first, second):
-        fn = define(*query)
-        try:
-            expected = exactly(fn(first, second))
-        except Exception:
-            expected = "raised"
-        try:
-            got = exactly(to_sql(fn).run(first, second))
-        except ValueError as refusal:
-            assert str(refusal).startswith("Cannot turn `")
-            outcomes.append("raised" if expected == "raised" else "refused")
-        except TypeError:  # a list in a set
-            assert expected == "raised"
-        else:
-            assert got == expected
-            outcomes.append("answered")
+    def agree(batch, first, second):
+        outcomes.extend(outcome(query, first, second) for query in batch)
 
     agree()
     assert min(outcomes.count("answered"), outcomes.count("raised")) > len(outcomes) / 10
