@@ -198,9 +198,9 @@ DIGIT_SWAPS = Exercise(
             like=lambda word: _spellings(c + LOOKALIKES[c.lower()] for c in word),
         ),
         Mistake(
-            """Only the last character is ever swapped. If you hoisted the recursive call, its
-            generator is used up by the first alternative. Make a new one for each.""",
-            like=lambda word: _spellings([*word[:-1], *(c + _digits(c) for c in word[-1:])]),
+            """Only the word itself comes out. If you hoisted the recursive call, the first
+            alternative uses up its generator. Make a new one for each alternative.""",
+            like=lambda word: iter([word]),
         ),
     ],
 )

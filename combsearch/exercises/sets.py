@@ -13,6 +13,13 @@ def _strings(letters: str, longest: int) -> list[str]:
     return ["".join(s) for n in range(longest + 1) for s in product(letters, repeat=n)]
 
 
+def _adds_to_a_dict(words: list[str]) -> Any:
+    letters: Any = {}
+    for word in filter(None, words):
+        letters.add(word[0])
+    return letters
+
+
 INITIALS = Exercise(
     starter='''
         def my_initials(words):
@@ -56,8 +63,8 @@ INITIALS = Exercise(
             like=lambda words: {word for word in words if word},
         ),
         Mistake(
-            "`{}` is an empty dict. The empty set is written `set()`.",
-            when=lambda got, words: got == {},
+            "`{}` makes a dict, which has no `add`. The empty set is written `set()`.",
+            like=_adds_to_a_dict,
         ),
     ],
 )
