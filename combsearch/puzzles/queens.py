@@ -20,6 +20,7 @@ class Queens:
     """An n-by-n board. A mark is the (row, col) of a queen."""
 
     n: int
+    _tries_are = "square"  # as in "22 squares tried"
 
     def __post_init__(self) -> None:
         if not isinstance(self.n, Integral) or isinstance(self.n, bool):
@@ -33,6 +34,9 @@ class Queens:
         >>> Queens(3).marks([2, -1, -1]) == Queens(3).marks(["..Q"]) == {(0, 2)}
         True
         """
+        if type(value) in (tuple, list) and set(map(type, value)) <= {int}:  # the usual, quickly
+            fits = len(value) <= self.n and all(-1 <= col < self.n for col in value)
+            return frozenset([x for x in enumerate(value) if x[1] >= 0]) if fits else None
         squares = self._squares(value.tolist() if hasattr(value, "tolist") else value)
         if squares is None or not all(map(self._on_board, squares)):
             return None
@@ -66,10 +70,14 @@ class Queens:
 
     def clashes(self, marks: Marks) -> Marks:
         """The queens that attack one another."""
-        lines = [(r, c, r + c, r - c) for r, c in marks]
-        if all(len(set(family)) == len(marks) for family in zip(*lines, strict=True)):
-            return frozenset()
-        return frozenset(queen for queen in marks if attackers(queen, marks))
+        lines: dict[tuple[int, int], Square] = {}
+        found: set[Square] = set()
+        for queen in marks:
+            row, col = queen
+            for line in (0, row), (1, col), (2, row + col), (3, row - col):
+                if (first := lines.setdefault(line, queen)) is not queen:
+                    found |= {first, queen}
+        return frozenset(found)
 
     def is_solution(self, marks: Marks) -> bool:
         return len(marks) == self.n

@@ -89,6 +89,8 @@ class Sudoku(Mapping[Square, int]):
 
     # The Puzzle protocol. A mark is the (row, col, digit) of an entry that is not a clue.
 
+    _tries_are = "digit"  # as in "22 digits tried"
+
     def marks(self, value: Any) -> Marks | None:
         """Read a {(row, col): digit} mapping, a grid, or the cells in one flat sequence."""
         n = self._size

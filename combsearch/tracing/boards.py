@@ -70,6 +70,13 @@ class _Spy(dict[str, Any]):
         self.asked[name] = None
         return super().__getitem__(name)
 
+    def __contains__(self, name: Any) -> bool:
+        self.asked[name] = None
+        return super().__contains__(name)
+
+    def get(self, name: str, default: Any = None, /) -> Any:
+        return self[name] if name in self else default  # noqa: SIM401
+
 
 class Boards:
     """Reads the board at each step through one `watch`."""
@@ -101,9 +108,14 @@ class Boards:
             yield (made, True) if made else (held, False)
 
     def _held(self, step: Step) -> Marks | None:
-        if type(view := self.watch) is not View:
-            return self._look(step.variables)
         names, values = step.site.names, step.values
+        if type(view := self.watch) is not View:
+            # A function can only see what it asks for, so those values make the key.
+            named = dict(zip(names, values, strict=True))
+            key: Any = tuple([id(named.get(name)) for name in self.asked])
+            if key not in self._cache or not key:
+                self._cache[key] = self._look(step.variables)
+            return self._cache[key]
         if view.name not in names:
             return None
         upto = values[names.index(view.upto)] if view.upto in names else None
@@ -134,9 +146,11 @@ class Boards:
         return None
 
     def _readings(self, step: Step, value: Any) -> Iterator[Marks | None]:
-        if not (type(self.watch) is View and self.watch == View(self.watch.name)):
+        view = self.watch
+        if type(view) is not View or view.reverse:
+            variables = step.variables
             for name in list(self.asked):
-                yield self._look(step.variables | {name: value})
+                yield self._look(variables | {name: value})
         yield self.reader.marks(value)
 
 
@@ -145,7 +159,8 @@ def guess_watch(steps: Sequence[Step], reader: Reader) -> View | None:
     for sample in (steps[:SAMPLE], steps[: 25 * SAMPLE]):
         scores = {view: _score(sample, reader, view) for view in _views(sample, reader)}
         if any(scores.values()):
-            return max(scores, key=scores.__getitem__)
+            good = [view for view in scores if scores[view] >= 0.9 * max(scores.values())]
+            return min(good, key=lambda view: bool(view.reverse or view.upto))  # the plainest
     return None
 
 
@@ -171,16 +186,12 @@ def _views(steps: Sequence[Step], reader: Reader) -> Iterator[View]:
 
 def _score(steps: Sequence[Step], reader: Reader, view: View) -> float:
     """A search meets many legal boards, and comes to each by adding one mark."""
-    score, seen, last, stood_on = 0.0, {EMPTY}, EMPTY, {EMPTY}
-    for marks, is_made in Boards(reader, view).along(steps):
+    score, seen, last = 0.0, {EMPTY}, EMPTY
+    for marks, _ in Boards(reader, view).along(steps):
         if marks not in seen:
             seen.add(marks)
             score += (len(marks) == len(last) + 1 and last < marks) + 0.01
             if any(marks - {mark} in seen for mark in marks):
                 score += 0.1 if reader.puzzle.clashes(marks) else 1
-        if not is_made:
-            stood_on.add(marks)
         last = marks
-    # A view must hold boards itself, and an odd one must be clearly better than a plain one.
-    score *= 0.8 if view.reverse or view.upto else 1
-    return score + len(stood_on) / 1000 if score else 0
+    return score

@@ -4,11 +4,12 @@ import dis
 import io
 import sys
 import sysconfig
+from collections.abc import Callable
 from contextlib import ExitStack, redirect_stderr, redirect_stdout
 from functools import cache
 from pathlib import Path
 from time import monotonic
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any, NoReturn, Self
 
 MAX_PRINTED = 10_000  # characters
@@ -16,8 +17,7 @@ MAX_DEPTH = 3_000  # calls, even where Python's own limit has been raised
 MAX_GROWTH = 200  # megabytes
 MAX_SECONDS = 10  # for a loop whose few lines are slow, such as one that sleeps
 USUAL_LIMIT = 30_000_000  # lines; a larger budget gets more time and memory in proportion
-# Python 3.11 reports no line for `while True: pass`, an instruction that jumps to itself.
-SPIN = bytes([dis.opmap["JUMP_BACKWARD"], 1]) if sys.version_info < (3, 12) else None
+LOOK_EVERY = 400  # lines
 
 PACKAGE = Path(__file__).parents[1]
 LIBRARIES = (str(PACKAGE), "<frozen", *(sysconfig.get_path(x) for x in ("stdlib", "purelib")))
@@ -48,7 +48,9 @@ class Budget:
         self.reason: str | None = None
         self.place: tuple[str, int] | None = None
         self.output = _Sink()
-        self._depth = self._overflows = 0
+        self._overflows = self._next_count = 0
+        self._costs: dict[int, tuple[int, CodeType]] = {}
+        self._result = _PENDING
         self._on_line = self._count  # bound once, since it is returned for every line
 
     @property
@@ -58,7 +60,7 @@ class Budget:
     def __enter__(self) -> Self:
         scale = max(1, self.limit // USUAL_LIMIT)
         self._seconds, self._growth = MAX_SECONDS * scale, MAX_GROWTH * scale
-        self._deadline, self._next_look = monotonic() + self._seconds, monotonic() + 0.01
+        self._deadline, self._next_time = monotonic() + self._seconds, monotonic() + 0.01
         self._most_memory = _megabytes_in_use() + self._growth
         self._deepest = min(sys.getrecursionlimit(), MAX_DEPTH)
         self._undo = ExitStack()
@@ -66,7 +68,7 @@ class Budget:
         self._undo.enter_context(redirect_stderr(self.output))
         # We enforce the recursion limit ourselves, so that the hook always has room to run.
         self._undo.callback(sys.setrecursionlimit, sys.getrecursionlimit())
-        sys.setrecursionlimit(sys.getrecursionlimit() + 2 * self._deepest)
+        sys.setrecursionlimit(sys.getrecursionlimit() + 5 * LOOK_EVERY)
         self._previous_hook = sys.gettrace()  # a debugger's, or coverage's
         sys.settrace(self._on_call)
         return self
@@ -80,46 +82,92 @@ class Budget:
         """End the run. Only the first reason is kept."""
         if self.reason is None:
             self.reason, self.place = reason, (frame.f_code.co_filename, frame.f_lineno)
-        self._next_look = 0
+        self._next_count = 0
         raise OutOfBudget
 
+    def aside(self, job: Callable[..., Any], *args: Any) -> Any:
+        """`job(*args)`, at full speed. The hook runs it, since nothing inside a hook is watched."""
+        result, self._result = self._result, _PENDING
+        return job(*args) if result is _PENDING else result
+
     def _on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
-        if not is_students(frame.f_code.co_filename):
-            return None
-        if SPIN and SPIN in frame.f_code.co_code:
+        code = frame.f_code
+        try:
+            cost = self._costs[id(code)][0]
+        except KeyError:
+            cost = self._costs.setdefault(id(code), (_cost(code), code))[0]
+        if cost > 0:
+            self.spent += cost
+            if self.spent < self._next_count and monotonic() < self._next_time:
+                return None
+            self.spent, self._next_count = self.spent - cost, 0  # look at its first line
+            return self._on_line
+        if cost == _BY_LINE:
+            return self._on_line
+        if cost == _BY_INSTRUCTION:
             frame.f_trace_opcodes = True
-        self._depth += 1
-        if self._depth > self._deepest:
-            self._next_look = 0
-        return self._on_line
+            return self._on_line
+        if code is _ASIDE:
+            try:
+                given = frame.f_locals
+                self._result = given["job"](*given["args"])
+            except BaseException:
+                frame.f_trace = _Rearm(self, frame)  # type: ignore[assignment]
+                raise
+        return None
 
     def _count(self, frame: FrameType, event: str, arg: Any) -> Any:
         if event == "line" or event == "opcode":
             self.spent += 1
-            if self.spent > self.limit or monotonic() > self._next_look:
+            if self.spent >= self._next_count or monotonic() >= self._next_time:
                 try:
                     self._look(frame)
                 except BaseException:
                     frame.f_trace = _Rearm(self, frame)  # type: ignore[assignment]
                     raise
-        elif event == "return":
-            self._depth -= 1
         return self._on_line
 
     def _look(self, frame: FrameType) -> None:
         """The checks that are too slow to make at every line."""
         if self.reason or self.spent > self.limit:
             self.stop(f"It ran {self.limit:,} lines and had not finished.", frame)
-        if monotonic() > self._deadline:
-            self.stop(f"It ran for {self._seconds} seconds and had not finished.", frame)
-        if self._depth > self._deepest:
+        if monotonic() >= self._next_time:
+            if monotonic() > self._deadline:
+                self.stop(f"It ran for {self._seconds} seconds and had not finished.", frame)
+            if _megabytes_in_use() > self._most_memory:
+                self.stop(f"It took more than {self._growth} MB of memory.", frame)
+            self._next_time = monotonic() + 0.01
+        if _is_deeper_than(self._deepest):
             self._overflows += 1
             if self._overflows > 10:
                 self.stop("It recursed without end, and kept catching the error.", frame)
             raise RecursionError("maximum recursion depth exceeded")
-        if _megabytes_in_use() > self._most_memory:
-            self.stop(f"It took more than {self._growth} MB of memory.", frame)
-        self._next_look = monotonic() + 0.01
+        self._next_count = min(self.spent + LOOK_EVERY, self.limit + 1)
+
+
+_ASIDE, _PENDING = Budget.aside.__code__, object()
+_FREE, _BY_LINE, _BY_INSTRUCTION = 0, -1, -2
+
+
+def _cost(code: CodeType) -> int:
+    """Code with no loop is charged for its lines as it starts, which is quicker than watching."""
+    if not is_students(code.co_filename):
+        return _FREE
+    branches = [x for x in dis.get_instructions(code) if "JUMP" in x.opname]
+    jumps = [x for x in branches if "BACKWARD" in x.opname]
+    if sys.version_info < (3, 12) and any(x.argval == x.offset for x in jumps):
+        return _BY_INSTRUCTION  # this Python reports no line for `while True: pass`
+    if code.co_name == "<genexpr>" and len(branches) == 1:
+        return 1  # it has no filter, so it starts again for each item
+    lines = {line for _, _, line in code.co_lines() if line and line != code.co_firstlineno}
+    return _BY_LINE if jumps else max(len(lines), 1)
+
+
+def _is_deeper_than(depth: int) -> bool:
+    try:
+        return bool(sys._getframe(depth))
+    except ValueError:
+        return False
 
 
 class _Rearm:

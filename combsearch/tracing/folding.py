@@ -9,7 +9,16 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from combsearch.tracing import syntax
-from combsearch.tracing.syntax import LOOPS, called, changes_data, conditions, grows, has, within
+from combsearch.tracing.syntax import (
+    LOOPS,
+    called,
+    changes_data,
+    conditions,
+    grows,
+    has,
+    repeated,
+    within,
+)
 
 Def = ast.FunctionDef
 
@@ -96,7 +105,7 @@ class Plan:
         loops = _loops(node.body)
         inner = {x for loop in loops for x in within(loop) if x is not loop}
         for loop in loops:
-            if self.follows(*_body(loop)):
+            if self.follows(*repeated(loop)):
                 continue
             often = loop in inner or node in self.reach[node]
             if isinstance(loop, ast.For | ast.While):
@@ -111,11 +120,13 @@ class Plan:
 
     def _is_bookkeeping(self, loop: ast.For | ast.While, node: Def) -> bool:
         """A loop that makes no choice, such as a safety test written out in place."""
-        body = _body(loop)
+        body = repeated(loop)
         if has((ast.Yield, ast.YieldFrom), *body) or grows(*body) or syntax.lists_choices(loop):
             return False
         changes = not all(map(self.is_quiet, body))
-        if self._recursive_calls(node, *(x for other in _loops(node.body) for x in _body(other))):
+        if self._recursive_calls(
+            node, *(x for other in _loops(node.body) for x in repeated(other))
+        ):
             # The choices are made in the loop that recurses, and this is another.
             return not (changes and self.tests & set(self._callees(*body)))
         return not changes and not _leaves_a_choice(loop, node)
@@ -123,13 +134,6 @@ class Plan:
 
 def _loops(body: list[ast.stmt]) -> list[ast.AST]:
     return [x for x in within(*body) if isinstance(x, LOOPS)]
-
-
-def _body(loop: ast.AST) -> list[ast.AST]:
-    """What a loop repeats, without its `else`."""
-    if isinstance(loop, ast.For | ast.While):
-        return [loop.iter if isinstance(loop, ast.For) else loop.test, *loop.body]
-    return [loop]
 
 
 def _makes_boards(node: Def) -> bool:
@@ -157,7 +161,7 @@ def _leaves_a_choice(loop: ast.For | ast.While, node: Def) -> bool:
         match inner:
             case ast.Assign(value=value) if not syntax.is_boolean(value):
                 kept.update(syntax.assigned(inner))
-            case ast.AugAssign(ast.Name(name)) if name in syntax.names(ast.Load, *_body(loop)):
+            case ast.AugAssign(ast.Name(name)) if name in syntax.names(ast.Load, *repeated(loop)):
                 kept.add(name)
             case ast.Return(value) if value and not isinstance(value, ast.Constant):
                 return True

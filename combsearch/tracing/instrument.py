@@ -25,7 +25,9 @@ def sources_for(fn: Callable[..., Any], args: tuple[Any, ...]) -> list[Source]:
     target = underlying(fn)
     if type(target) is not FunctionType:
         name = getattr(fn, "__name__", type(fn).__name__)
-        raise TypeError(f"{name} has no Python source to step through: give a function made by def.")
+        raise TypeError(
+            f"{name} has no Python source to step through: give a function made by def."
+        )
     sources = find_sources(dict.fromkeys([target, *reachable(fn, *args)]))
     if target.__name__ == "<lambda>":
         if not sources:
@@ -38,7 +40,9 @@ def sources_for(fn: Callable[..., Any], args: tuple[Any, ...]) -> list[Source]:
     return sources
 
 
-def instrument(sources: list[Source], recorder: Recorder, has_puzzle: bool, undo: ExitStack) -> None:
+def instrument(
+    sources: list[Source], recorder: Recorder, has_puzzle: bool, undo: ExitStack
+) -> None:
     """Swap in the code with probes. Closing `undo` puts everything back."""
     defs = {x: None for s in sources for x in ast.walk(s.node) if isinstance(x, ast.FunctionDef)}
     plan = Plan(list(defs), [sources[0].node], has_puzzle)

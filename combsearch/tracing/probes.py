@@ -41,9 +41,10 @@ class Site:
     names: tuple[str, ...]
     binds: tuple[str, ...] = ()
     reads: tuple[str, ...] = ()  # the variables that a test mentions
-    quiet: bool = False  # on the way here, no variable changed but the one that it binds
+    quiet: bool = False  # on the way here, no variable changed but those that it binds
     comprehension: ast.AST | None = None  # the outermost one around it
     after_call: bool = False  # its statement called a function that has steps of its own
+    is_simple: bool = True  # its value is all that it binds
 
 
 def scope_of(
@@ -86,16 +87,25 @@ class AddProbes(ast.NodeTransformer):
         header = self.header(node)
         start = 0 if ast.get_docstring(node) is None else 1
         call = self.note("call", header, node.name, binds=self.scope.parameters)
-        node.body[start:] = [call, *self.block(node.body[start:]), self.note("return", header, "")]
+        node.body[start:] = [
+            call,
+            *self.block(node.body[start:]),
+            self.note("return", header, "", quiet=True),
+        ]
 
     def probe(self, kind: str, at: Any, text: str, value: ast.expr | None, **more: Any) -> ast.expr:
         """An expression that records a step and evaluates to `value`."""
         span = at if isinstance(at, tuple) else span_of(at)
         site = Site(kind, self.scope, span, text, self.names, **more)
         site.comprehension = self.comprehension
+        site.quiet &= set(site.binds).isdisjoint(self.scope.shared)
+        holds_its_variable = isinstance(value, ast.Name) and site.binds == (value.id,)
+        site.is_simple = kind != "return" and (holds_its_variable or not site.binds)
         self.sites.append(site)
         method = _recorder("probe")
-        call = ast.Call(method, [ast.Constant(len(self.sites) - 1), value or ast.Constant(None)], [])
+        call = ast.Call(
+            method, [ast.Constant(len(self.sites) - 1), value or ast.Constant(None)], []
+        )
         call.lineno, call.col_offset, call.end_lineno, call.end_col_offset = span
         return call
 
@@ -111,7 +121,7 @@ class AddProbes(ast.NodeTransformer):
         target, binds = loop.target, tuple(syntax.names(ast.Store, loop.target))
         value = ast.Name(target.id, ast.Load()) if isinstance(target, ast.Name) else None
         span = span_of(target)[:2] + span_of(loop.iter)[2:]
-        quiet = bool(value) and self.plan.is_quiet(loop.iter)
+        quiet = self.plan.is_quiet(loop.iter) and not syntax.changes_data(target)
         return self.probe("bind", span, "", value, binds=binds, quiet=quiet)
 
     def test(self, test: ast.expr) -> ast.expr:
@@ -121,18 +131,20 @@ class AddProbes(ast.NodeTransformer):
 
     def block(self, statements: list[ast.stmt]) -> list[ast.stmt]:
         rewritten: list[ast.stmt] = []
+        setup: list[ast.stmt] = []  # as `safe = True` belongs to the folded loop after it
         for index, statement in enumerate(statements):
             following = next((x for x in statements[index:] if not _is_setup(x)), None)
-            if _is_setup(statement) and following in self.plan.folded:
-                rewritten.append(statement)  # as `safe = True` belongs to the loop after it
-            else:
+            if following not in self.plan.folded:
                 rewritten += self.statement(statement)
+            elif statement is following:
+                rewritten += [*setup, self.scan(statement, setup)]
+                setup = []
+            else:
+                setup.append(statement)
         return rewritten
 
     def statement(self, node: Any) -> list[ast.stmt]:
         match node:
-            case ast.For() | ast.While() if node in self.plan.folded:
-                return self.scan(node)
             case ast.For():
                 bind = self.bind(node)
                 node.iter = self.visit(node.iter)
@@ -142,7 +154,10 @@ class AddProbes(ast.NodeTransformer):
                 node.test = self.test(node.test)
                 node.body, node.orelse = self.block(node.body), self.block(node.orelse)
             case ast.Return():
-                node.value = self.probe("return", node, "return", self.expression(node.value))
+                quiet = self.plan.is_quiet(node)
+                node.value = self.probe(
+                    "return", node, "return", self.expression(node.value), quiet=quiet
+                )
             case ast.Break() | ast.Continue() | ast.Raise() | ast.Pass():
                 return [self.note("run", node, ast.unparse(node), quiet=True), node]
             case ast.Expr(ast.Yield() | ast.Constant()):
@@ -161,28 +176,37 @@ class AddProbes(ast.NodeTransformer):
     def action(self, node: Any) -> list[ast.stmt]:
         """A simple statement. Its step comes after it, to show what it did."""
         about = {"binds": tuple(syntax.assigned(node)), "after_call": self.plan.follows(node)}
+        # `stack += [...]` changes the list under all its names; `total += 1` is harmless.
+        in_place = isinstance(node, ast.AugAssign) and not isinstance(node.value, ast.Constant)
+        assigns = isinstance(node, ast.Assign | ast.AugAssign) and not in_place
+        about["quiet"] = assigns and self.plan.is_quiet(node)
         text, value = ast.unparse(node), None
         self.visit(node)
         match node:
-            case ast.Assign([ast.Name(name)]):
+            case ast.Assign([ast.Name(name)]) | ast.AugAssign(ast.Name(name)):
                 value = ast.Name(name, ast.Load())
-            case ast.Expr(ast.Call(args=[*_, item]) as call) if syntax.callee(call) in syntax.ADDERS:
+            case ast.Expr(ast.Call(args=[*_, item]) as call) if (
+                syntax.callee(call) in syntax.ADDERS
+            ):
                 # In `stack.append(queens + (col,))` no variable holds the new board, so keep it.
                 if not isinstance(item, ast.Starred):
                     call.args[-1] = ast.Call(_recorder("keep"), [item], [])
                     value = _recorder("kept")
         return [node, self.note("run", node, text, value, **about)]
 
-    def scan(self, loop: ast.For | ast.While) -> list[ast.stmt]:
+    def scan(self, loop: Any, setup: list[ast.stmt]) -> ast.stmt:
         """A folded loop: one step, at whichever exit it takes."""
+        parts = [*setup, *syntax.repeated(loop), *([loop.target] if type(loop) is ast.For else [])]
+        binds = tuple(dict.fromkeys(syntax.assigned(*parts)))
+        about = {"binds": binds, "quiet": all(map(self.plan.is_quiet, parts))}
 
         def exits(statements: list[ast.stmt], nested: bool) -> list[ast.stmt]:
             rewritten = []
             for node in statements:
                 if isinstance(node, ast.Return):
-                    node.value = self.probe("return", node, "return", node.value)
+                    node.value = self.probe("return", node, "return", node.value, **about)
                 elif isinstance(node, ast.Break) and not nested:
-                    rewritten.append(self.note("scan", node, "The loop stops early."))
+                    rewritten.append(self.note("scan", node, "The loop stops early.", **about))
                 elif isinstance(node, ast.If | ast.For | ast.While):
                     node.body = exits(node.body, nested or not isinstance(node, ast.If))
                     node.orelse = exits(node.orelse, nested)
@@ -190,9 +214,9 @@ class AddProbes(ast.NodeTransformer):
             return rewritten
 
         loop.body = exits(loop.body, nested=False)
-        done = self.note("scan", self.header(loop), "The loop runs to its end.")
+        done = self.note("scan", self.header(loop), "The loop runs to its end.", **about)
         loop.orelse = [done, *self.block(loop.orelse)]
-        return [loop]
+        return loop
 
     def expression(self, node: ast.expr | None) -> Any:
         return node and self.visit(node)
@@ -214,7 +238,9 @@ class AddProbes(ast.NodeTransformer):
         outside = self.names, self.comprehension
         self.comprehension = self.comprehension or node
         for clause in node.generators:
-            self.names = tuple(dict.fromkeys([*self.names, *syntax.names(ast.Store, clause.target)]))
+            self.names = tuple(
+                dict.fromkeys([*self.names, *syntax.names(ast.Store, clause.target)])
+            )
             bind = self.bind(clause)
             clause.iter = self.visit(clause.iter)
             always = ast.Compare(bind, [ast.IsNot()], [ast.Constant(RECORDER)])

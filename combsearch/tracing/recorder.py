@@ -37,7 +37,7 @@ class Step(NamedTuple):
 
 
 class Recorder:
-    def __init__(self, max_steps: int, budget: Budget) -> None:
+    def __init__(self, max_steps: int, budget: Budget, snapshots: Snapshots) -> None:
         self.max_steps, self.budget = max_steps, budget
         self.sites: list[Site] = []
         self.steps: list[Step] = []
@@ -45,7 +45,7 @@ class Recorder:
         self.top = Call(None, -1, 0)  # the parent of the first call
         self.active = True
         self.kept: Any = None
-        self._take = Snapshots().take
+        self._take = snapshots.take
         self._calls: dict[int, Call] = {}  # by the id of the frame; a frame would keep its data
         self._codes: dict[int, CodeType] = {}  # of the functions that have calls
         self._enclosing: dict[Scope, FrameType] = {}
@@ -63,24 +63,38 @@ class Recorder:
         if len(steps) >= self.max_steps:
             self.budget.stop(f"It took {self.max_steps:,} steps and had not finished.", frame)
         if site.kind == "test":
-            copy = value = bool(value)
-        elif value is None or type(value) is int and -BIG < value < BIG:
-            copy = value
-        else:
-            copy = self._take(value)
-
-        if site.quiet and id(frame) == self._last_frame and steps[-1].site.names is site.names:
+            value = bool(value)
+        goes_on = id(frame) == self._last_frame and steps[-1].site.names is site.names
+        is_plain = value is None or type(value) is bool or type(value) is int and -BIG < value < BIG
+        if site.quiet and goes_on and is_plain and site.is_simple:
             _, call, _, values = steps[-1]
             if site.binds:
                 slot = site.names.index(site.binds[0])
-                values = (*values[:slot], copy, *values[slot + 1 :])
+                values = (*values[:slot], value, *values[slot + 1 :])
+            steps.append(tuple.__new__(Step, (site, call, value, values)))
         else:
-            call, values = self._call_of(frame, site), self.values_in(frame, site)
-            self._note_output()
+            steps.append(self.budget.aside(self._step, frame, site, value, goes_on))
         # After a yield or a return, other code runs that may change anything.
         self._last_frame = 0 if site.kind in ("yield", "return") else id(frame)
-        steps.append(tuple.__new__(Step, (site, call, copy, values)))
         return value
+
+    def _step(self, frame: FrameType, site: Site, value: Any, goes_on: bool) -> Step:
+        """`goes_on` says that the step before was in the same frame, with the same variables."""
+        if site.quiet and goes_on:
+            call, values = self.steps[-1].call, self.steps[-1].values
+            if site.binds:
+                live, copies = frame.f_locals, list(values)
+                for name in site.binds:
+                    copies[site.names.index(name)] = self._take(live.get(name, UNBOUND))
+                values = tuple(copies)
+        else:
+            call, values = self._call_of(frame, site), self.values_in(frame, site)
+        if site.kind == "return":
+            call.end = len(self.steps)
+        if self.budget.output.tell() > self._printed_so_far:
+            self.printed[len(self.steps)] = self.budget.printed[self._printed_so_far :]
+            self._printed_so_far = self.budget.output.tell()
+        return Step(site, call, self._take(value), values)
 
     def values_in(self, frame: FrameType, site: Site) -> tuple[Any, ...]:
         live = dict(frame.f_locals)
@@ -107,10 +121,7 @@ class Recorder:
             self._calls[id(frame)] = parent.children[-1]
             if site.scope.encloses:
                 self._enclosing[site.scope] = frame
-        call = self._enclosing_call(frame)
-        if site.kind == "return":
-            call.end = len(self.steps)
-        return call
+        return self._enclosing_call(frame)
 
     def _enclosing_call(self, frame: FrameType | None) -> Call:
         """The call of the nearest recorded function, looking past lambdas and decorators."""
@@ -119,11 +130,6 @@ class Recorder:
                 return self._calls.get(id(frame), self.top)
             frame = frame.f_back
         return self.top
-
-    def _note_output(self) -> None:
-        if self.budget.output.tell() > self._printed_so_far:
-            self.printed[len(self.steps)] = self.budget.printed[self._printed_so_far :]
-            self._printed_so_far = self.budget.output.tell()
 
     def finish(self) -> None:
         """A generator or a closure may outlive the run. From now on its probes do nothing."""

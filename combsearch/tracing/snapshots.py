@@ -20,25 +20,32 @@ CONTAINERS = (tuple, list, deque, set, frozenset, dict)
 BRACKETS = {tuple: "()", list: "[]", deque: "[]", set: "{}", frozenset: "{}", dict: "{}"}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Label:
-    """Stands for a value that is too large to copy, or cannot be copied."""
+    """Stands for a value that cannot be copied, or for a container that is too long."""
 
-    text: str
+    text: str  # for a container, its brackets
+    size: int = 0
+    start: Any = ()
 
 
 UNBOUND, FUNCTION = Label("unbound"), Label("<function>")
+MORE, HUGE = Label("…"), Label("<a huge number>")
 
 
 class Snapshots:
     """Equal copies are shared, so a long trace stays small, and `is` tells what changed."""
 
-    def __init__(self) -> None:
+    def __init__(self, keep_piles: bool) -> None:
+        """A pile is a long list of boards, which only a `watch` function could have a use for."""
+        self.keep_piles = keep_piles
         self.copies: dict[Any, Any] = {}
         self.bulky: set[int] = set()
         self.parts_left = 0
 
     def take(self, value: Any) -> Any:
+        if value is None or value is UNBOUND or type(value) is bool:
+            return value
         self.parts_left = MOST_PARTS
         return self._copy(value, depth=5)
 
@@ -46,13 +53,14 @@ class Snapshots:
         kind = type(value)
         self.parts_left -= 1
         if kind is int:
-            return value if -BIG < value < BIG else Label("<a huge number>")
+            return value if -BIG < value < BIG else HUGE
         if kind is str or kind is bytes:
-            return value if len(value) <= MOST_ITEMS else Label(as_text(value))
+            text = len(value) > MOST_ITEMS and as_text(value)
+            return self.copies.setdefault(text, Label(text)) if text else value
         if value is None or kind in (bool, float, range, Label, Sudoku):
             return value
         if depth == 0 or self.parts_left < 0:
-            return Label("…")
+            return MORE
         if issubclass(kind, CONTAINERS):
             return self._container(value, depth)
         if issubclass(kind, Enum | Number):
@@ -66,12 +74,13 @@ class Snapshots:
     def _container(self, value: Any, depth: int) -> Any:
         base = _base(value)
         size = base.__len__(value)
-        if size > MOST_ITEMS:
-            key: Any = id(value), size
-            if key not in self.copies:
-                self.copies[key] = Label(as_text(value))
-            return self.copies[key]
-        key = self._fingerprint(value, depth)
+        if size > MOST_ITEMS or size > 12 and not self.keep_piles and _is_pile(value):
+            first = tuple(islice(base.__iter__(value), 4 if base in (list, tuple, deque) else 0))
+            start = self._copy(first, depth)
+            return self.copies.setdefault(
+                (base, size, id(start), ""), Label(BRACKETS[base], size, start)
+            )
+        key: Any = self._fingerprint(value, depth)
         if key in self.copies:
             return self.copies[key]
         if base in (set, frozenset):
@@ -81,7 +90,10 @@ class Snapshots:
             copy = {name: self._copy(x, depth - 1) for name, x in dict.items(value)}
             parts = [*copy, *copy.values()]
         else:
-            parts = [self._copy(x, depth - 1) for x in base.__iter__(value)]
+            parts = [
+                x if type(x) is int and -BIG < x < BIG else self._copy(x, depth - 1)
+                for x in base.__iter__(value)
+            ]
             copy = tuple.__new__(type(value), parts) if hasattr(value, "_fields") else base(parts)
         return self.copies.setdefault(key or (type(value), *map(id, parts)), copy)
 
@@ -110,6 +122,15 @@ class Snapshots:
         return self.copies.setdefault(kind, Label(f"<{kind.__name__}>"))
 
 
+def _is_pile(value: Any) -> bool:
+    """Many boards, as against one board's rows or (row, col) pairs."""
+    first = next(iter(value)) if type(value) in (list, deque, set) else None
+    if type(first) is tuple and len(first) == 2:
+        first = max(first, key=lambda part: type(part) in BRACKETS)  # as in (row, board)
+        return type(first) is list
+    return type(first) in BRACKETS and 3 < len(first) < len(value) / 1.5  # type: ignore[arg-type]
+
+
 def _base(container: Any) -> Any:
     kind = type(container)
     return kind if kind in BRACKETS else next(x for x in CONTAINERS if issubclass(kind, x))
@@ -132,14 +153,20 @@ def as_text(value: Any, room: int = 70) -> str:
     ("{'a', 'b'}", '[0, 1, 2, 3, … 100 items]')
     """
     kind = type(value)
-    if kind is Label:
+    if kind is Label and not value.size:
         return str(value.text)
     if kind is str or kind is bytes:
         return repr(value[: max(room, 30)]) + "…" * (len(value) > max(room, 30))
     if kind is int and not -BIG < value < BIG:
-        return "<a huge number>"
+        return HUGE.text
     if value is None or kind in (int, bool, float, complex, range, Sudoku):
         return repr(value)
+    if kind is Label:
+        left, right = value.text
+        start = (
+            [as_text(x, room - 12) for x in value.start[:2]] if type(value.start) is tuple else []
+        )
+        return left + ", ".join([*start, f"… {value.size:,} items"]) + right
     if room < 0:
         return "…"
     if issubclass(kind, Enum):

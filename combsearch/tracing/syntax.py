@@ -46,7 +46,9 @@ def assigned(*nodes: ast.AST) -> list[str]:
     """The variables that statements assign, leaving out those private to a comprehension."""
     targets = [x.target for x in within(*nodes) if isinstance(x, ast.comprehension)]
     private = set(within(*targets))
-    return names(ast.Store, *(x for x in within(*nodes) if type(x) is ast.Name and x not in private))
+    return names(
+        ast.Store, *(x for x in within(*nodes) if type(x) is ast.Name and x not in private)
+    )
 
 
 def conditions(*nodes: ast.AST) -> list[ast.expr]:
@@ -58,6 +60,13 @@ def conditions(*nodes: ast.AST) -> list[ast.expr]:
         elif isinstance(node, ast.comprehension):
             found += node.ifs
     return found
+
+
+def repeated(loop: ast.AST) -> list[ast.AST]:
+    """A loop without its target and its `else`."""
+    if isinstance(loop, ast.For | ast.While):
+        return [loop.iter if isinstance(loop, ast.For) else loop.test, *loop.body]
+    return [loop]
 
 
 def is_boolean(node: ast.expr | None) -> bool:
@@ -73,7 +82,10 @@ def changes_data(*nodes: ast.AST) -> bool:
     """As `cols.append(col)` and `board[row][col] = 1` do."""
     places = (x for x in within(*nodes) if isinstance(x, ast.Subscript | ast.Attribute))
     stores = any(not isinstance(x.ctx, ast.Load) for x in places)
-    return stores or not CHANGERS.isdisjoint(called(*nodes))
+    merges = any(
+        type(x) is ast.AugAssign and has((*LITERALS, *LOOPS), x.value) for x in within(*nodes)
+    )
+    return stores or merges or not CHANGERS.isdisjoint(called(*nodes))
 
 
 def grows(*nodes: ast.AST) -> bool:

@@ -1,5 +1,6 @@
 """`trace`: run a function once, and keep every step."""
 
+import gc
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
@@ -16,7 +17,7 @@ from combsearch.tracing.budget import Budget
 from combsearch.tracing.instrument import current, instrument, sources_for
 from combsearch.tracing.probes import Site, scope_of
 from combsearch.tracing.recorder import Recorder, Step
-from combsearch.tracing.snapshots import as_text
+from combsearch.tracing.snapshots import Snapshots, as_text
 from combsearch.tracing.sources import Source
 from combsearch.tracing.tree import Tree, search_tree
 
@@ -75,19 +76,25 @@ def trace(
         puzzle = next((arg for arg in args if type(arg) is Sudoku), None)
     _check_options(puzzle, watch, max_steps, max_results)
     sources = sources_for(fn, args)
-    recorder = Recorder(max_steps, Budget(LINES_A_STEP * max(max_steps, 20_000)))
+    budget = Budget(LINES_A_STEP * max(max_steps, 20_000))
+    recorder = Recorder(max_steps, budget, Snapshots(keep_piles=callable(watch)))
     with ExitStack() as undo:
         undo.callback(recorder.finish)
+        undo.callback(gc.set_threshold, *gc.get_threshold())
+        gc.set_threshold(200_000)  # steps are not garbage, and looking at them again is slow
         instrument(sources, recorder, puzzle is not None, undo)
         _check_watch(watch, recorder.sites)
         run = _Run(recorder, max_results)
         run.call(current(fn), args)
         last = _last_step(run.raised, sources, recorder)
-    stopped = recorder.budget.reason is not None or isinstance(run.raised, KeyboardInterrupt)
-    finished = not (stopped or run.raised or run.has_enough)
-    tree = None if puzzle is None else search_tree(recorder.steps, puzzle, watch, finished)
+        stopped = budget.reason is not None or isinstance(run.raised, KeyboardInterrupt)
+        finished = not (stopped or run.raised is not None or run.has_enough)
+        recorder.finish()
+        tree = None if puzzle is None else search_tree(recorder.steps, puzzle, watch, finished)
     error = None if stopped else run.raised
-    return Trace(recorder.steps, run.result, error, stopped, recorder.printed, last, run.ending, tree)
+    return Trace(
+        recorder.steps, run.result, error, stopped, recorder.printed, last, run.ending, tree
+    )
 
 
 class _Run:
@@ -138,7 +145,9 @@ class _Run:
 def _last_step(raised: BaseException | None, sources: list[Source], recorder: Recorder) -> Step:
     """A step for the line that raised or was cut short, or else for the last that ran."""
     call = recorder.steps[-1].call if recorder.steps else recorder.top
-    for frame, line in reversed(list(walk_tb(raised.__traceback__ if raised else None))):
+    for frame, line in reversed(
+        list(walk_tb(raised.__traceback__ if raised is not None else None))
+    ):
         for source in sources:
             node = source.node
             in_file = frame.f_code.co_filename == source.function.__code__.co_filename

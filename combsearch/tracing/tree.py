@@ -50,6 +50,7 @@ class Tree:
     puzzle: Puzzle
     nodes: list[Node]  # in order of birth
     at: list[Node]  # the node of each step
+    made: set[int] = field(default_factory=set)  # the steps whose board is in no variable
     advice: str = ""  # what to do, if no board was found
 
 
@@ -82,7 +83,9 @@ def _grow(steps: Sequence[Step], puzzle: Puzzle, watch: Watch | None) -> Tree:
                 known[marks] = Node(marks, parent, index, clashes, solved, len(known))
                 parent.children.append(known[marks])
             node = known[marks]
-        if not is_made:
+        if is_made:
+            tree.made.add(index)
+        else:
             node.last_held = index
         tree.at.append(node)
     tree.nodes = list(known.values())

@@ -30,7 +30,9 @@ class Term(NamedTuple):
             return len(node.marks)
         value = step.values[self.slot]
         if self.item is not None:
-            value = value[self.item] if isinstance(value, tuple) and self.item < len(value) else None
+            value = (
+                value[self.item] if isinstance(value, tuple) and self.item < len(value) else None
+            )
         if self.as_int:
             return int(value) if type(value) is str and value.isdecimal() else None
         return value if _is_simple(value) else None
@@ -64,7 +66,11 @@ def _follow(
             found = tuple([term.of(step, node) for term in recipes[site]])
             # A `while` also tests its counter when that has run off the board.
             is_mark = None not in found and (site.kind == "bind" or last_parts.issuperset(found))
-            mark, owner, board = (found if is_tuple else found[0]) if is_mark else None, step.call, node
+            mark, owner, board = (
+                (found if is_tuple else found[0]) if is_mark else None,
+                step.call,
+                node,
+            )
         elif site.kind not in ("test", "scan", "run") or site.after_call:
             mark = None
         if mark is not None and step.call is owner and node is board:
@@ -75,7 +81,9 @@ def _follow(
 
 def _recipe(site: Site, visits: dict[Node, list[Step]]) -> Sequence[Term] | None:
     """Terms that name, at each of these boards, every mark that was placed on it."""
-    placed = {(n, parts(child.mark)) for n in visits for child in n.children if child.mark is not None}
+    placed = {
+        (n, parts(child.mark)) for n in visits for child in n.children if child.mark is not None
+    }
     widths = {len(mark) for _, mark in placed}
     if len(widths) != 1:
         return None

@@ -1,5 +1,6 @@
 """`pick`: menus that choose a function's arguments, above what it returns."""
 
+from base64 import b64encode
 from collections.abc import Callable, Iterable, Mapping
 from html import escape
 from itertools import islice
@@ -52,9 +53,12 @@ class Picker(ipywidgets.VBox):  # type: ignore[misc]
             self._show(f"{type(error).__name__}: {error}")
 
     def _show(self, result: Any) -> None:
-        self._html = _as_html(result)
+        self._data, self._metadata = _formats(result)
         if not isinstance(result, ipywidgets.Widget):
-            result = ipywidgets.HTML(f'<div style="line-height:1.4">{self._html}</div>')
+            html = _as_html(self._data, self._metadata)
+            result = ipywidgets.HTML(
+                f'<div class="jp-RenderedHTMLCommon" style="line-height:1.4">{html}</div>'
+            )
         replaced, self.children = self.children[1:], (self._row, result)
         for widget in replaced:
             if widget is not result:
@@ -64,19 +68,31 @@ class Picker(ipywidgets.VBox):  # type: ignore[misc]
         return f"<Picker of {', '.join(menu.description for menu in self._menus)}>"
 
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
-        chosen = ", ".join(f"{menu.description} = {menu.label}" for menu in self._menus)
-        still = f"<p>With {escape(chosen)}. Run the cell to pick another.</p>{self._html}"
-        return super()._repr_mimebundle_(**kwargs) | {"text/plain": repr(self), "text/html": still}
+        view = super()._repr_mimebundle_(**kwargs)
+        if "image/png" in self._data:  # not inside HTML, where nbval would compare its bytes
+            return view | self._data, self._metadata
+        chosen = escape(", ".join(f"{menu.description} = {menu.label}" for menu in self._menus))
+        still = f"<p>With {chosen}. Run the cell to pick another.</p>{_as_html(self._data, {})}"
+        return view | {"text/plain": repr(self), "text/html": still}
 
 
-def _as_html(result: Any) -> str:
-    """What a notebook would show for this value."""
-    data, metadata = DisplayFormatter().format(result)
+def _formats(result: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The forms in which a notebook could show this value."""
+    formatter = DisplayFormatter()
+    formatter.ipython_display_formatter.enabled = False  # or the value may display itself
+    data, metadata = formatter.format(result, include=["text/plain", "text/html", "image/png"])
+    return data | ({"text/plain": result} if isinstance(result, str) else {}), metadata
+
+
+def _as_html(data: dict[str, Any], metadata: dict[str, Any]) -> str:
     if "text/html" in data:
         return str(data["text/html"])
-    if "image/png" in data:
-        about = metadata.get("image/png", {})
-        width = f' width="{about["width"]}"' if "width" in about else ""
-        alt = escape(about.get("alt", data["text/plain"]))
-        return f'<img src="data:image/png;base64,{data["image/png"]}" alt="{alt}"{width}>'
-    return f"<pre>{escape(result if isinstance(result, str) else data['text/plain'])}</pre>"
+    if "image/png" not in data:
+        return f"<pre>{escape(data['text/plain'])}</pre>"
+    png, about = data["image/png"], metadata.get("image/png", {})
+    png = png if isinstance(png, str) else b64encode(png).decode()
+    width = f' width="{about["width"]}"' if "width" in about else ""
+    alt = escape(about.get("alt", ""))
+    return (
+        f'<img src="data:image/png;base64,{png}" alt="{alt}"{width}><p aria-hidden="true">{alt}</p>'
+    )

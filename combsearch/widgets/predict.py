@@ -1,0 +1,65 @@
+"""Predict mode: ask where the next mark goes, and say why a guess is right or wrong."""
+
+from typing import Any
+
+from combsearch.puzzles.protocol import Mark
+from combsearch.tracing.snapshots import as_text
+from combsearch.tracing.tree import Node
+from combsearch.widgets.story import SearchStory, lower
+
+
+def question(story: SearchStory, cursor: int) -> dict[str, Any] | None:
+    """The step to ask at and the marks on offer, or None if nothing more is placed."""
+    coming = _coming(story, cursor)
+    if not coming:
+        return None
+    target = coming[0]
+    # A backtrack is part of the question. A leap to an unrelated board could not be foreseen.
+    is_fair = target.parent in story.node(cursor).path() and cursor not in story.tree.made
+    at = cursor
+    while not is_fair and at + 1 < target.born and story.node(at) is not target.parent:
+        at += 1
+    is_square = isinstance(target.mark, tuple) and list(map(type, target.mark)) == [int, int]
+    options = [story.describe(mark) for mark in _options(story, cursor)]
+    return {"at": at, "options": options, "is_square": is_square}
+
+
+def reply(story: SearchStory, cursor: int, guess: int | list[int]) -> dict[str, Any]:
+    """`guess` is a square that was clicked, or the index of an option."""
+    target = _coming(story, cursor)[0]
+    mark = tuple(guess) if isinstance(guess, list) else _options(story, cursor)[guess]
+    assert target.parent
+    base, placed = target.parent, story.describe(target.mark)
+    backs_up = base is not story.node(cursor) and base in story.node(cursor).path()
+    backs_up &= cursor not in story.tree.made
+    outcome = f"the search {'backs up and ' * backs_up}places {placed}."
+    if mark == target.mark:
+        return {
+            "to": target.born,
+            "say": f"Right: {outcome} It is the next safe choice that it tries.",
+        }
+    twin = next((child for child in base.children if child.mark == mark), None)
+    why = (
+        "" if twin else story.objection(mark, story.node(cursor).marks if backs_up else base.marks)
+    )
+    if twin and twin.born < target.born and not twin.clashes:
+        why = "It has tried that already."
+    why = (
+        why
+        or story.objection(mark, base.marks)
+        or "That is safe, but not next in the code's order."
+    )
+    return {"to": target.born, "say": f"No: {lower(why)} Instead {outcome}"}
+
+
+def _coming(story: SearchStory, cursor: int) -> list[Node]:
+    later = (x for x in story.tree.nodes[1:] if x.born > cursor and not x.clashes)
+    return [node for node in later if node.mark is not None][:4]
+
+
+def _options(story: SearchStory, cursor: int) -> list[Mark]:
+    """The right mark, among some that are tried on the way and some that are placed later."""
+    coming = _coming(story, cursor)
+    tried = [story.tries[i] for i in range(cursor, coming[0].born) if i in story.tries]
+    marks = dict.fromkeys([coming[0].mark, *tried[-4:], *(node.mark for node in coming)])
+    return sorted(list(marks)[:4], key=as_text)

@@ -1,0 +1,115 @@
+"""`step` and `compare`: a cursor over recorded runs.
+
+Python renders the frames. The browser keeps the pages near its cursor, so a step needs no round
+trip and works while the kernel is busy.
+"""
+
+import json
+import os
+import secrets
+from collections.abc import Callable
+from copy import deepcopy
+from typing import Any
+
+import traitlets
+
+from combsearch.puzzles.protocol import Puzzle
+from combsearch.tracing.boards import Watch
+from combsearch.tracing.snapshots import as_text
+from combsearch.tracing.sources import underlying
+from combsearch.tracing.trace import trace
+from combsearch.widgets import frames, predict
+from combsearch.widgets.base import Widget, assets
+from combsearch.widgets.story import SearchStory, Story, story_of
+
+SCRIPT = assets("base.js", "tree.js", "search_view.js", "stepper.js")
+STYLE = assets("base.css", "stepper.css")
+EMBED_WHOLE, EMBED_START = 50, 10  # pages: an export holds a short run whole, or a long one's start
+Search = Callable[..., Any] | tuple[Any, ...]
+
+
+def step(
+    fn: Callable[..., Any],
+    *args: Any,
+    puzzle: Puzzle | None = None,
+    watch: Watch | None = None,
+    max_steps: int = 200_000,
+    max_results: int | None = None,
+) -> "Stepper":
+    """Run `fn(*args)`, and step through what it did. The arguments are those of `trace`."""
+    options = {"puzzle": puzzle, "watch": watch, "max_steps": max_steps, "max_results": max_results}
+    return Stepper([_record(fn, args, options)])
+
+
+def compare(
+    first: Search,
+    second: Search,
+    *args: Any,
+    puzzle: Puzzle | None = None,
+    watch: Watch | None = None,
+    max_steps: int = 200_000,
+    max_results: int | None = None,
+) -> "Stepper":
+    """Step two searches under one slider: `compare(f, g, 6, puzzle=Queens(6))`.
+
+    Where their arguments differ, give tuples: `compare((f, 6, 6), (g, 6), puzzle=Queens(6))`.
+    """
+    options = {"puzzle": puzzle, "watch": watch, "max_steps": max_steps, "max_results": max_results}
+    runs = []
+    for search in first, second:
+        fn, *own = search if isinstance(search, tuple) and search else (search,)
+        # Copies, so that one search cannot fill in the other's board.
+        shared = [deepcopy(x) if isinstance(x, list | dict | set) else x for x in args]
+        runs.append(_record(fn, (*own, *shared), options))
+    return Stepper(runs)
+
+
+def _record(fn: Any, args: tuple[Any, ...], options: dict[str, Any]) -> tuple[Story, str]:
+    texts = [text if len(text := as_text(x, 20)) <= 24 else "…" for x in args]  # before it runs
+    story = story_of(trace(fn, *args, **options))
+    return story, f"{underlying(fn).__name__}({', '.join(texts)})"
+
+
+class Stepper(Widget):
+    _esm, _css = SCRIPT, STYLE
+    _film: Any = traitlets.Dict().tag(sync=True)
+
+    def __init__(self, runs: list[tuple[Story, str]]) -> None:
+        self._runs, self._stories = runs, [story for story, _ in runs]
+        film = {
+            "searches": [frames.outline(*run) for run in runs],
+            "pageSize": frames.PAGE,
+            "pages": [frames.page(self._stories, 0)],  # shown without asking the kernel
+        }
+        super().__init__(_film=film)
+
+    def _reply(self, request: dict[str, Any]) -> Any:
+        if "page" in request:
+            return frames.page(self._stories, request["page"])
+        story = self._stories[0]
+        assert isinstance(story, SearchStory)
+        if "guess" in request:
+            return predict.reply(story, request["cursor"], request["guess"])
+        return predict.question(story, request["cursor"])
+
+    def _still(self) -> str:
+        if os.environ.get("COMBSEARCH_EMBED") == "1":
+            return self._embedded()
+        note = "<p><i>This is a still. Run the cell to step through it.</i></p>"
+        return "".join(frames.still(*run) for run in self._runs) + note
+
+    def _embedded(self) -> str:
+        """A stepper that works in a plain web page, for `combsearch export`."""
+        count = max(story.last for story in self._stories) // frames.PAGE + 1
+        numbers = range(count if count <= EMBED_WHOLE else EMBED_START)
+        film = self._film | {"pages": [frames.page(self._stories, n) for n in numbers]}
+        data = json.dumps(film, separators=(",", ":")).replace("<", "\\u003c")
+        name = f"stepper-{secrets.token_hex(6)}"
+        return (
+            f'<style>{STYLE}</style><div id="{name}"></div><script type="module">{SCRIPT}\n'
+            f'show({data}, document.getElementById("{name}"), null);</script>'
+        )
+
+    def __repr__(self) -> str:
+        runs = " and ".join(f"{title}, {story.last + 1:,} steps" for story, title in self._runs)
+        return f"Stepper for {runs}. Run the cell to step through it."
