@@ -97,10 +97,6 @@ BAD_TESTS: dict[str, Test] = {
     MISSES_COLUMN: refusing(lambda r, down, right: abs(right) == down),
     OFF_BY_ONE.format("large"): refusing(lambda r, down, right: abs(right) in (0, down + 1)),
     OFF_BY_ONE.format("small"): refusing(lambda r, down, right: abs(right) in (0, down - 1)),
-    """Your rows are off by one: you put the new queen in the same row as the last one. She goes in
-    row `len(queens)`, and the placed queens' rows count from 0.""": refusing(
-        lambda r, down, right: down == 1 or abs(right) in (0, down - 1)
-    ),
     """You check only the last queen, in the row just above. Any of the earlier queens can attack
     the square too.""": lambda col, queens: is_safe(col, queens[-1:]),
     """You check the diagonals of only the last queen. A diagonal reaches across any number of
@@ -256,8 +252,9 @@ IS_SAFE = Exercise(
         "Fill the gap: `all(not can_kill(queen, ...) for queen in enumerate(queens))`.",
     ],
     oracle=lambda col, queens: all((len(queens), col) not in reach(q) for q in enumerate(queens)),
-    cases=next_squares(5, *(queens for k in range(5) for queens in placements(5, k)))
-    + next_squares(12, (0, 4, 7, 5, 2, 6, 1, 3), (11, 9, 7, 4, 2, 0, 6, 1, 10, 5, 3)),
+    cases=next_squares(5, (0, 2, 4, 1), (1, 3, 0, 2), (2, 0, 3, 1), (4, 2, 0, 3), (3, 0), (0, 4))
+    + [(col, (0, 4, 7, 5, 2, 6, 1)) for col in range(8)]
+    + [(col, (11, 9, 7, 4, 2, 0, 6, 1, 10, 5)[:k]) for k in (6, 10) for col in range(12)],
     more_cases=next_squares(7, *placements(7, 7)),
     mistakes=[
         *(Mistake(says, like=test) for says, test in BAD_TESTS.items()),
@@ -280,6 +277,11 @@ IS_SAFE = Exercise(
         Mistake(
             f"{FIRST_ONLY} With no queens the loop never runs, and nothing is returned.",
             like=lambda col, queens: BAD_TESTS[FIRST_ONLY](col, queens) if queens else None,
+        ),
+        Mistake(  # not among BAD_TESTS: a search with it finds nothing, which has many causes
+            """Your rows are off by one: you put the new queen in the same row as the last one.
+            She goes in row `len(queens)`, and the placed queens' rows count from 0.""",
+            like=refusing(lambda r, down, right: down == 1 or abs(right) in (0, down - 1)),
         ),
         Mistake(
             "You read `queens` newest first. Here `queens[0]` is in row 0, the farthest away.",

@@ -59,12 +59,14 @@ def is_returning(frame: FrameType) -> bool:
     return dis.opname[frame.f_code.co_code[frame.f_lasti]].startswith("RETURN_")
 
 
-def loops_around(code: CodeType, offset: int) -> list[bool]:
-    """For each `for` loop around an instruction: can it ever go round a second time?"""
+def loop_around(code: CodeType, offset: int) -> str | None:
+    """The loop that an instruction is in: "for", "while", or "once" if it can never go round."""
     ops = list(dis.get_instructions(code))
-    back_to = [op.argval for op in ops if "BACKWARD" in op.opname]
-    return [
-        any(0 <= op.offset - target <= 2 for target in back_to)  # 2 for an EXTENDED_ARG
-        for op in ops
-        if op.opname == "FOR_ITER" and op.offset < offset < op.argval
-    ]
+    back = [(op.argval, op.offset) for op in ops if "BACKWARD" in op.opname]
+    fors = [op.offset for op in ops if op.opname == "FOR_ITER" and op.offset < offset < op.argval]
+    # A jump lands 2 early if the loop starts with an EXTENDED_ARG.
+    if any(all(start - target not in (0, 2) for target, _ in back) for start in fors):
+        return "once"
+    if fors:
+        return "for"
+    return "while" if any(target < offset < end for target, end in back) else None

@@ -32,10 +32,10 @@ def diagnose(attempt: Attempt) -> str | None:
     """The first diagnosis that fits. Those that rest on the strongest proof come first."""
     for diagnosis in (
         blank_helper,
-        mutable_default,
-        kept_between_calls,
         shared_list,
         missing_undo,
+        mutable_default,
+        kept_between_calls,
         changed_argument,
         printing,
         nothing_from_the_base_case,
@@ -118,7 +118,11 @@ def changed_argument(a: Attempt) -> str | None:
 
 def printing(a: Attempt) -> str | None:
     printed = any(trial.budget.printed for trial in a.finished)
-    if a.first.finished and printed and all(trial.got is None for trial in a.finished):
+    gave_none = printed and all(trial.got is None for trial in a.finished)
+    a_line_each = printed and all(
+        is_empty(t.got) and t.budget.printed.count("\n") == len_of(t.want) for t in a.finished[:12]
+    )
+    if a.first.finished and (gave_none or a_line_each):
         return (
             "Your function prints, and returns nothing. `print` shows a value to you, and "
             f"`{'yield' if a.exercise.lazy else 'return'}` hands it to the code that called."
@@ -186,12 +190,19 @@ def fits(mistake: Mistake, a: Attempt) -> bool:
 def return_in_loop(a: Attempt) -> str | None:
     if not a.first.finished:
         return None
-    places = probes.returns_in_loops(a.fn, a.finished[:8])
-    for place, can_repeat in sorted(places.items(), key=lambda item: (item[1], item[0])):
-        if not can_repeat or all(map(is_cut_short, a.finished)):
-            ends = "before the other choices are tried" if can_repeat else "on its first turn"
+    is_short = all(map(is_cut_short, a.finished))
+    # A `return` is a usual way out of a `while` loop, so there it takes more to convict it.
+    is_to_blame = {
+        "once": True,
+        "for": is_short,
+        "while": is_short and all(len_of(trial.got) == 1 for trial in a.finished),
+    }
+    for place, loop in probes.returns_in_loops(a.fn, a.finished[:8]):
+        if is_to_blame[loop]:
+            ends = "on its first turn" if loop == "once" else "before the other choices are tried"
+            word = "break" if "`break" in quote(place) else "return"  # they can compile alike
             return (
-                f"The `return` at {quote(place)} is inside a loop, and ends the loop {ends}. "
+                f"The `{word}` at {quote(place)} is inside a loop, and ends it {ends}. "
                 "Let the loop finish first."
             )
     return None
@@ -226,7 +237,7 @@ def wrong_shape(a: Attempt) -> str | None:
     if got is ... or (is_container(got) and any(x is ... for x in got)):
         return "There is still a `...` to replace."
     if issubclass(a.first.kind, Iterator) and not is_many(want):
-        return "That is an iterator, but one value is wanted. Use `return`, not `yield`."
+        return "That is an iterator, as a generator makes, but a single value is wanted."
     if not is_many(want):
         return None
     if is_one_empty_result(want) and is_empty(got):

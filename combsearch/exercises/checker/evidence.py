@@ -7,6 +7,7 @@ from typing import Any
 
 from combsearch.exercises.checker.anatomy import is_own
 from combsearch.exercises.checker.results import (
+    SHOWN,
     brief,
     code,
     is_container,
@@ -55,6 +56,8 @@ def what_happened(name: str, trial: Trial) -> str:
     if trial.changed:
         before, after = trial.changed[0]
         return f"After {called}, the argument {brief(before)} had become {brief(after)}."
+    if isinstance(trial.got, Mapping) and min(len(trial.got), len_of(trial.want)) > SHOWN:
+        return f"{called} gave a dict of {len(trial.got):,} keys, but not the right one."
     gave = "yielded" if issubclass(trial.kind, Iterator) and is_many(trial.want) else "gave"
     got = "nothing" if gave == "yielded" and not trial.got else counted(trial.got)
     should = "one right answer is" if trial.exercise.accepts else "it should give"
@@ -69,7 +72,7 @@ def len_of(value: Any) -> int:
 
 
 def counted(result: Any) -> str:
-    return brief(result) + (f" ({len(result):,} in all)" if len_of(result) > 8 else "")
+    return brief(result) + (f" ({len(result):,} in all)" if len_of(result) > SHOWN else "")
 
 
 def difference(trial: Trial) -> tuple[Any, str]:
@@ -83,17 +86,18 @@ def difference(trial: Trial) -> tuple[Any, str]:
                 verb = "is missing" if key in want else "should not be there"
                 return key, f"The key {brief(key)} {verb}."
             if not same(got[key], want[key]):
-                return key, f"{brief(key)} should have {brief(want[key])}, not {brief(got[key])}."
+                return (
+                    key,
+                    f"The key {brief(key)} should have {brief(want[key])}, not {brief(got[key])}.",
+                )
     if is_many(want) and is_container(got):
         extra, missing = surplus(got, want)
         if extra:
-            is_repeat = plain(extra[0]) in plain_set(want)
-            verb = "comes too often" if is_repeat else "should not be there"
-            return extra[0], f"{brief(extra[0])} {verb}."
+            verb = "repeats" if plain(extra[0]) in plain_set(want) else "should not include"
+            return extra[0], f"It {verb} {brief(extra[0])}."
         if missing and len(want) > 1:
-            is_repeat = plain(missing[0]) in plain_set(got)
-            verb = "should come more often" if is_repeat else "is missing"
-            return missing[0], f"{brief(missing[0])} {verb}."
+            verb = "has too few of" if plain(missing[0]) in plain_set(got) else "leaves out"
+            return missing[0], f"It {verb} {brief(missing[0])}."
         if missing:
             return missing[0], ""
     return None, ""

@@ -96,7 +96,7 @@ def try_cases(exercise: Exercise, fn: Function) -> list[Trial]:
 def allowance(exercise: Exercise, index: int) -> int:
     if exercise.work_limit:
         return exercise.work_limit(*arguments(exercise.cases[index]))
-    return SPARE + TIMES * model_trial(exercise, index).work
+    return round(SPARE + TIMES * model_trial(exercise, index).work, -5)
 
 
 def times_the_model(trial: Trial) -> float:
@@ -126,7 +126,11 @@ def is_too_slow(trials: list[Trial]) -> bool:
 def too_much_work(fn: Function, trials: list[Trial]) -> Verdict:
     *earlier, last = trials
     exercise = last.exercise
-    did = f"was stopped after {last.work:,}" if last.budget.reason else f"ran {last.work:,}"
+    did = (
+        f"was stopped after {min(last.work, last.budget.limit):,}"
+        if last.budget.reason
+        else f"ran {last.work:,}"
+    )
     return failure(
         fn,
         smaller(earlier, TO_WATCH),

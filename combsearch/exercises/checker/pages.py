@@ -39,7 +39,7 @@ def prose_html(prose: str) -> str:
 
 def code_html(source: str) -> str:
     formatter = HtmlFormatter(style="bw", noclasses=True, nowrap=True)  # bold and italic, no colour
-    style = f"{TINT};color:inherit;margin:6px 0 0;padding:8px 10px;white-space:pre-wrap"
+    style = f"{TINT};color:inherit;margin:6px 0 0;padding:8px 10px;white-space:pre;overflow:auto"
     return f'<pre style="{style}">{highlight(source, PythonLexer(), formatter).rstrip()}</pre>'
 
 
@@ -80,10 +80,9 @@ class Verdict(Page):
     def __init__(self, title: str, *said: str | None, picture: str = "", step: str = "") -> None:
         self.passed = title == "Passed"
         parts = [part for prose in said if prose for part in paragraphs(prose)]
-        body = prose_html(parts[0])
+        body = "".join(map(prose_html, parts))
         if picture:
             body += f'<div style="margin:6px 0 0;display:inline-block">{picture}</div>'
-        body += "".join(map(prose_html, parts[1:]))
         if step:
             offer = "To watch it step by step, run this in a new cell:"
             body += prose_html(offer) + code_html(step)

@@ -10,7 +10,7 @@ from itertools import combinations
 from types import CodeType, FrameType
 from typing import Any
 
-from combsearch.exercises.checker.anatomy import family, is_own, is_returning, loops_around
+from combsearch.exercises.checker.anatomy import family, is_own, is_returning, loop_around
 from combsearch.exercises.checker.format import Case, Function
 from combsearch.exercises.checker.trial import Trial, arguments, model_trial, run
 from combsearch.tracing.budget import Budget
@@ -113,15 +113,19 @@ def missing_undo(fn: Function, trials: list[Trial]) -> tuple[str, ...]:
     small = [t for t in trials if model_trial(exercise, t.index).work < SMALL // 10]
     wrong = [t for t in small if not t.is_right][:6]
     survey = Undo()
-    for trial in wrong:
-        run(exercise, fn, trial.index, SMALL // 5, survey)
-    suspects = sorted(survey.left_changed)[:5]
+
+    def is_right(trial: Trial, limit: int, undo: Undo) -> bool:
+        with defaults_kept(fn):
+            again = run(exercise, fn, trial.index, limit, undo)
+        # An argument may end up changed: the first call has no caller to put it back.
+        return again.is_right or (bool(again.changed) and again.gave(again.want))
+
+    wrong = [trial for trial in wrong if not is_right(trial, SMALL // 5, survey)]
+    suspects = sorted(survey.left_changed)[:5] if wrong else []
     for size in range(1, len(suspects) + 1):
         for names in combinations(suspects, size):
             for own in (False, True):
-                again = (run(exercise, fn, t.index, SMALL, Undo(names, own)) for t in wrong + small)
-                # An argument may end up changed: the first call has no caller to put it back.
-                if all(t.is_right or (t.changed and t.gave(t.want)) for t in again):
+                if all(is_right(trial, SMALL, Undo(names, own)) for trial in wrong + small):
                     return names
     return ()
 
@@ -151,11 +155,8 @@ def growing_parameter(fn: Function, trials: list[Trial]) -> str | None:
     return next(grown, None)
 
 
-def returns_in_loops(fn: Function, trials: list[Trial]) -> dict[Place, bool]:
-    """Where the function, or a recursive helper, returned from inside a loop during these calls.
-
-    The value is False if that loop can never go round again.
-    """
+def returns_in_loops(fn: Function, trials: list[Trial]) -> list[tuple[Place, str]]:
+    """Where the function, or a recursive helper, returned from inside a loop, and its kind."""
     searches = {member.__code__ for member in family(fn)[:1]}
     returns: set[tuple[CodeType, int, int]] = set()
 
@@ -167,11 +168,11 @@ def returns_in_loops(fn: Function, trials: list[Trial]) -> dict[Place, bool]:
 
     for trial in trials:
         run(trial.exercise, fn, trial.index, SMALL, hook)
-    return {
-        (code.co_filename, line): all(loops)
+    return sorted(
+        ((code.co_filename, line), loop)
         for code, offset, line in returns
-        if code in searches and (loops := loops_around(code, offset))
-    }
+        if code in searches and (loop := loop_around(code, offset))
+    )
 
 
 def repeated_calls(fn: Function, case: Case) -> str | None:

@@ -9,6 +9,7 @@ from numbers import Number, Real
 from typing import Any
 
 SEQUENCES = (list, tuple, deque, range)
+SHOWN = 9  # items of a collection: enough for the digits of a Sudoku
 
 
 def is_many(result: Any) -> bool:
@@ -99,7 +100,7 @@ def in_order(values: Collection[Any]) -> list[Any]:
 class _Brief(reprlib.Repr):
     def __init__(self) -> None:
         super().__init__()
-        self.maxlist = self.maxset = self.maxfrozenset = self.maxdict = 8
+        self.maxlist = self.maxset = self.maxfrozenset = self.maxdict = SHOWN
         self.maxtuple, self.maxstring, self.maxother = 14, 60, 90
 
     def repr_int(self, x: int, level: int) -> str:

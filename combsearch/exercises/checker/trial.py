@@ -17,6 +17,9 @@ from combsearch.tracing.budget import Budget, OutOfBudget
 MOST_ITEMS = 200_000  # taken from any iterator, so that an endless one ends
 
 
+iterator = type("iterator", (map,), {})  # the name appears in Python's messages to the student
+
+
 @dataclass
 class Trial:
     """One call. Work is counted in lines run."""
@@ -92,7 +95,7 @@ def _run(
     args = arguments(trial.case)
     meters = {i: iter(range(most_read)) for i, x in enumerate(args) if isinstance(x, Iterator)}
     for i, meter in meters.items():  # built from C parts, so that it adds nothing to the work
-        args[i] = map(itemgetter(0), zip(args[i], meter, strict=False))
+        args[i] = iterator(itemgetter(0), zip(args[i], meter, strict=False))
     before = [_snapshot(arg) if isinstance(arg, Iterable) else arg for arg in args]
     wants_many, result, unread = is_many(trial.want), None, None
 
