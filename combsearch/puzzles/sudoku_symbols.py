@@ -43,6 +43,8 @@ def is_full_from_zero(grid: str, size: int) -> bool:
 
 @lru_cache(maxsize=4096)
 def fitting_alphabet(used: frozenset[str], size: int) -> str | None:
+    if len(used) == 1 and used != {"X"} and min(used).isalpha():
+        return None  # more likely a key held down than an empty puzzle
     for alphabet in alphabets(size):
         left = used.difference(alphabet)
         if len(left) <= 1 and left.isdisjoint(NUMBERS[1:]):

@@ -13,19 +13,19 @@ WIDTHS = WHOLE | set(BOXES)  # the cells on a line, which is a puzzle or a row
 WIDTHS_IN_WORDS = "a row has 4, 6, 9 or 16, and a whole puzzle 16, 36, 81 or 256"
 BAD = "\0"  # stands for text that is no cell
 
-SEPARATOR = r"\s,;:|!+=&/\\<>\[\]{}()"
-TOKEN = re.compile(rf"[^{SEPARATOR}]+(?:(?<=\d[eE])\+\d+)?")
+SEPARATOR = r"\s,;:|!=&/\\<>\[\]{}()"
+TOKEN = re.compile(rf"[^{SEPARATOR}]+")
 EMPTY_FIELD = re.compile(r"[,;] *+[,;] *+\S")
-NOTHING = re.compile(r"\b(?:none|null|nil|nan|na)\b", re.IGNORECASE)
-DIGIT = re.compile(r"([01]?[0-9])(?:[.,]0*(?:[eE]\+?0+)?)?|1[.,]([0-6])0*[eE]\+?0*1")
+NOTHING = re.compile(r"(?<![\w.*-])(?:none|null|nil|nan|na)(?![\w.*-])", re.IGNORECASE)
+DIGIT = re.compile(r"([01]?[0-9])(?:[.,]0*)?(?:[eE]\+0+)?|1(?:[.,]([0-6])0*)?[eE]\+0*1")
 
 
 @lru_cache(maxsize=1024)
 def cell(text: str) -> str:
     """The one character for a cell's text: 5, 05, 5.0 and 5.0e+00 are all 5."""
-    text = re.sub(r"^\*\*(.+)\*\*$", r"\1", text.strip())  # bold, in Markdown
+    text = re.sub(r"^\*\*(\w+)\*\*$", r"\1", text.strip())  # bold, in Markdown
     if number := DIGIT.fullmatch(text):
-        value = int(number[1] or "1" + number[2])
+        value = int(number[1] or "1" + (number[2] or "0"))
         return NUMBERS[value] if value < len(NUMBERS) else BAD
     if text in ("", "-1", "-1.", "-1.0") or NOTHING.fullmatch(text):
         return " "
@@ -73,7 +73,7 @@ def grid_columns(rows: list[str], width: int, framed: bool) -> list[int]:
     """The columns that hold the grid, less any margin or spacer; none if that is unclear."""
     filled = [i for i in range(width) if any(row[i] != " " for row in rows)]
     n = max(size for size in WIDTHS if size <= width)
-    if framed and width - 2 in WIDTHS and not {0, width - 1} & {*filled}:
+    if framed and width - 2 in WIDTHS | {2} and not {0, width - 1} & {*filled}:
         return list(range(1, width - 1))
     if len(filled) == n:
         return filled

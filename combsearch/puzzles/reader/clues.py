@@ -44,7 +44,7 @@ def odd_cell(grid: Grid, n: int, blank: str | None) -> str:
     known = alphabet + ("" if blank is None else blank.upper() + " ")
     marks = [mark for mark, _ in Counter(c for c in grid.cells if c not in known).most_common()]
     too_large = [mark for mark in marks if mark in NUMBERS[1:]]
-    odd = (too_large or marks or ["0"])[-1]  # the rarest
+    odd = (too_large or marks or grid.cells)[-1]  # the rarest
     index = grid.cells.index(odd)
     line = grid.lines[index // n % len(grid.lines)]
     place = f"Line {line} has {name(odd)} in row {index // n + 1}, column {index % n + 1}"

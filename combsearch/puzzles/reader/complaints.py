@@ -28,18 +28,27 @@ def complaint(block: list[Line], beside: list[Line]) -> str:
     cuts = [
         [(x, (x.text.strip().strip("|") if framed else x.text).split(mark)) for x in lines],
         [(x, TOKEN.findall(x.text)) for x in lines],
-        [(x, list("".join(TOKEN.findall(x.text)))) for x in lines],
+        [(x, characters(x.text)) for x in lines],
     ]
-    for rows in sorted(cuts, key=merit, reverse=True)[:2]:
-        if merit(rows) > (0, 0) and (fault := first_fault(rows, block, beside)):
+    best, second, _ = sorted(cuts, key=merit, reverse=True)
+    for rows in [best, second] if merit(second)[0] else [best]:
+        if fault := first_fault(rows, block, beside):
             return fault
     where = f"on line {lines[0].number}"
     return f"The cells that start {where} do not line up as a grid. Mark each blank with a dot."
 
 
-def merit(rows: list[Row]) -> tuple[int, int]:
-    good = [row for _, row in rows if BAD not in map(cells.cell, row)]
-    return sum(len(row) in WIDTHS for row in good), sum(map(len, good))
+def characters(text: str) -> list[str]:
+    """One cell a character, leaving out whatever stands beside a long run."""
+    longest = max(TOKEN.findall(text), key=len, default="")
+    return list(longest if len(longest) > 24 else "".join(TOKEN.findall(text)))
+
+
+def merit(rows: list[Row]) -> tuple[int, int, int]:
+    """Rows of a possible length count first, then rows of one length, then good cells."""
+    lengths = [len(row) for _, row in rows if len(row) > 3]
+    good = [len(row) for _, row in rows if BAD not in map(cells.cell, row)]
+    return sum(n in WIDTHS for n in lengths), lengths.count(cells.commonest(lengths)), sum(good)
 
 
 def first_fault(rows: list[Row], block: list[Line], beside: list[Line]) -> str | None:

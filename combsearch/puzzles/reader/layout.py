@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from combsearch.puzzles.reader.cells import TOKEN, WHOLE, characters
 from combsearch.puzzles.reader.complaints import complaint, excerpt, miscount
 from combsearch.puzzles.reader.lines import (
     PLAIN,
+    SPREADSHEET_ERROR,
     Line,
     has_words,
     is_rule,
@@ -44,9 +46,9 @@ def find_grids(text: str, size: int | None) -> Iterator[tuple[Grid, str]]:
         elif runs:
             if block:
                 yield from end_block(line)
-            has_name = len(runs) == 1 and line.text != runs[0] and has_words(line.text)
+            name = title.text if line.text == runs[0] else f"{title.text},{line.text}"
             for last in runs:
-                yield Grid((line.number,), last), line.text if has_name else title.text
+                yield Grid((line.number,), last), name
         elif has_words(line.text):
             yield from end_block(line)
             yield from ((grid, line.text) for grid in grids_among_words(line, size, last))
@@ -65,15 +67,15 @@ def whole_puzzles(line: Line, last: str, text: str) -> list[str]:
     runs = [run for run in runs if not is_rule(run) or len(runs) == 16 or is_empty(run, last, text)]
     length = max(map(len, runs), default=0)
     runs = [run for run in runs if len(run) == length]
+    # A damaged puzzle must not pass for an id, least of all beside its solution.
+    limit = max(length / 2, 13) if re.search(r"[^1-9]", "".join(runs)) else 8
+    known = set(runs)
     for token in tokens if runs else ():
-        if (
-            len(token) != length
-            and 2 * len(token) >= length
-            and 2 * weight(token) >= max(length, 26)
-        ):
-            raise SudokuError(miscount(Line(line.number, token), len(token), length))
-        if len(token) == length and has_words(token) and 2 * weight(token) >= length:
-            raise SudokuError(f"Line {line.number} has letters among its cells: {excerpt(token)}.")
+        if len(token) >= limit and token not in known and weight(token) >= limit:
+            if len(token) != length:
+                raise SudokuError(miscount(Line(line.number, token), len(token), length))
+            if has_words(token):
+                raise SudokuError(f"Line {line.number} has a word in its cells: {excerpt(token)}.")
     return [run.upper() for run in runs] if length > 16 else runs
 
 
@@ -85,21 +87,24 @@ def is_empty(run: str, last: str, text: str) -> bool:
 
 def grids_among_words(line: Line, size: int | None, last: str) -> Iterator[Grid]:
     """A title holds few cells. If it holds many, they must be a puzzle."""
+    if error := SPREADSHEET_ERROR.match(line.text):
+        raise SudokuError(f"Line {line.number} has a spreadsheet's error, {excerpt(error[0])}.")
     fault = SudokuError(
         f"Line {line.number} has too many cells for a title, but is no puzzle: "
         f"{excerpt(line.text)}. Mend it, or start it with # if it is a remark."
     )
-    for stretch in REAL_WORD.split(line.text):
-        if weight(stretch.strip(" -*_~#=")) >= 12:
+    stretches = REAL_WORD.split(line.text)
+    weights = [weight(stretch.strip(" -*_~#=")) for stretch in stretches]
+    for stretch, cells in zip(stretches, weights, strict=True):
+        if cells >= 12:
             label, _, rest = stretch.rpartition(":")
             grids = read_block([Line(line.number, rest)], size)
             if not grids or weight(label) >= 12:
                 raise fault
             yield from grids
-            continue
-        if last and any(weight(token.strip("-*_~#")) >= 8 for token in TOKEN.findall(stretch)):
+        elif last and any(weight(token.strip("-*_~#")) >= 8 for token in TOKEN.findall(stretch)):
             raise fault  # among one-line puzzles, this is what is left of one
-    if re.fullmatch(r"[\d.]\S*", line.text) and weight(line.text) >= 12:
+    if len(weights) == 2 and max(weights) < 12 <= sum(weights):
         raise fault
 
 
@@ -107,12 +112,16 @@ def grids_in(block: list[Line], size: int | None, beside: list[Line]) -> list[Gr
     """Read the block in one way if that works, or else a few paragraphs at a time."""
     if not any(line.text for line in block):
         return []
-    grids, part = read_block(block, size), []
-    for line in [] if grids else [*block, NO_LINE]:
+    if grids := read_block(block, size):
+        return grids
+    part: list[Line] = []
+    paragraphs = 0  # in the part; a grid has at most one for each row and each rule
+    for line, below in pairwise([*block, NO_LINE]):
         part.append(line)
-        if not line.text.strip() and len(part) < 600 and (more := read_block(part, size)):
+        if line.text.strip() and not below.text.strip() and (paragraphs := paragraphs + 1) < 20:
+            more = read_block(part, size)
             grids += more
-            part = []
+            part, paragraphs = ([], 0) if more else (part, paragraphs)
     left = [line.text for line in part if not is_rule(line.text)]
     widths = [len(characters(text)) for text in left]
     has_rows = 9 in widths or widths.count(4) + widths.count(6) > 1
@@ -124,7 +133,8 @@ def grids_in(block: list[Line], size: int | None, beside: list[Line]) -> list[Gr
 def refuse_stub(block: list[Line], last: str, at_end: bool) -> None:
     """In a list of one-line puzzles, a lone line like 4000 is what is left of one."""
     lines = [line for line in block if line.text.strip()]
-    if last and len(lines) == 1:
-        stub = lines[0].text.strip()
-        if set(stub) <= set(last + "123456789") and (len(stub) >= 4 or at_end):
-            raise SudokuError(miscount(lines[0], len(stub), len(last)))
+    for line in lines if last and len(lines) <= 3 else ():
+        stub = line.text.strip()
+        is_cut = len(stub) not in WHOLE and (len(stub) >= 4 or at_end)
+        if is_cut and set(stub) <= set(last + "0123456789"):
+            raise SudokuError(miscount(line, len(stub), len(last)))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from combsearch.puzzles.reader.cells import NOTHING, SEPARATOR, TOKEN, WIDTHS
+from combsearch.puzzles.reader.cells import BAD, NOTHING, SEPARATOR, TOKEN, WIDTHS, cell
 from combsearch.puzzles.sudoku_symbols import HEX, LETTERS
 
 
@@ -18,8 +18,12 @@ PLAIN = re.compile(r"[0-9.]{81}")  # the commonest line of all, which skips ever
 SECTION = re.compile(r"\s*\[([A-Za-z][A-Za-z 0-9]{3,})\]\s*")
 WORKINGS = {"state", "pencilmarks", "colours", "colors"}  # a saved game's sections: no clues
 COMMENT = re.compile(
-    r"^\s*+#(?!\d+[\s:.)])|(?:^|(?<=[\s\]])|(?<=\],))//|(?<=[\s,\]])#\s*+(?![,;|]|$)(?<=\s)"
+    r"""^\s*+(?:\#(?!\d+[\s:.)]) | /\*\s)      # a whole line, though #12 may number a puzzle
+    | (?<![^\s,\]])(?:// | \#\s++(?![,;|]|$))  # the end of a line
+    | (?<=[\d.]{16})\#(?=\s*[A-Za-z])""",
+    re.VERBOSE,
 )
+SPREADSHEET_ERROR = re.compile(r"\s*+#(?:[A-Z/0]{3,6}[!?]|N/A)")
 BRACKET = re.compile(r"([\[\]{}()])")
 
 # What word processors, terminals and web pages make of plain characters.
@@ -32,25 +36,29 @@ PLAINER = str.maketrans(
     | dict.fromkeys("‐‑–—−", "-")
     | {"…": "..."}
 )
-WRAPPING = [  # (what a terminal or a program puts around cells, what is left of it)
-    (re.compile(r"\x1b\[[0-9;]*m|</?(?:br|p|pre|code) ?/?>"), ""),
-    (re.compile(r"&nbsp;|\\n(?![a-w])|\\hline"), " "),
-    (re.compile(r"\b(?:np|numpy)\.(?:\w{1,9}\(([^()]{1,9})\)|(?=nan))"), r"\1"),
-    (re.compile(r"(?i)^ *+(?:\w[\w ]{0,30}= ?(?=[\"'][\d._*-])|(?:row|line) ?\d\d? ?[:=])"), ""),
-    (re.compile(r"^([^\"']*+[\"'][^\"']*+[\"']) ?[,;+]\s*$"), r"\1"),
-]
+WRAPPING = re.compile(  # what a terminal, a web page or a program puts around cells
+    r"""\x1b\[[0-9;]*m | </?(?:br|p|pre|code)\ ?/?>
+    | \\\\\ *+(?:\\hline\ *+)*$                          # the end of a row in LaTeX
+    | \b(?:np|numpy)\.(?:\w{1,9}\((?P<cell>[^()]{1,9})\)|(?=nan))
+    | \b(?:[A-Za-z]{4,20}(?=\()|vec!)                    # List(
+    | ["'](?:\d++|\w)["']:                               # a key in JSON
+    | ^\ *+\w[\w\ ]{0,30}=\ ?(?=["']{1,3}[\d._*,\ -])    # grid = "
+    | ^\ *+(?i:row|line)\ ?\d\d?\ ?[:=,]""",
+    re.VERBOSE,
+)
 
 # A count, a rating, a date, a time or a checksum: many digits, but a single thing.
 NUMBER = re.compile(
     r"""(?<![\w.*?-])(?:
         (?:(?:19|20)\d\d[-/.]\d\d?[-/.]\d\d? | \d\d?[-/.]\d\d?[-/.](?:19|20)?\d\d)(?:T[\d:.]+Z?)?
         | \d{1,6}\.\d{1,20}(?:[eE]-\d+)? | [1-9]\d{0,7} | 0\d{0,2} | 1\d{9,12}
+        | [A-WYZa-wyz#]\d{1,6}
         | (?=[0-9-]{0,63}[a-f])[0-9a-f-]{32,64}
     )(?![\w*?-]|\.\S)""",
     re.VERBOSE,
 )
 WORD = re.compile(r"[^\W\d_]{2,}")
-RULE = re.compile(rf"[{SEPARATOR}_*~#.-]*+|[o|+ ]*+---[o|+ -]*+")
+RULE = re.compile(rf"[{SEPARATOR}_*~#.+-]*+|[o|+ ]*+---[o|+ -]*+")
 
 
 def lines_of(text: str) -> Iterator[Line]:
@@ -81,28 +89,40 @@ def lines_of(text: str) -> Iterator[Line]:
 
 
 def joined(items: list[Line]) -> list[Line]:
-    """A list's items as one line, unless there is more in it than one puzzle or its row."""
+    """A list's items as one line, unless they are rows already, or whole puzzles."""
     items = [item for item in items if item.text.strip()]
     text = " ".join(item.text for item in items)
-    if not items or len(TOKEN.findall(text)) > 256 or re.search(r"[\w.*-]{16}", text):
+    if not items or len(text) > 20_000 or re.search(r"[\w.*-]{16}", text):
         return items
-    return [Line(items[0].number, text)]
+    if len(items) > 3 and all(x.count(",") <= 16 and cell(x.strip(" ,")) == BAD for _, x in items):
+        return items
+    return [Line(items[0].number, text.rstrip(" ,") if NOTHING.search(text) else text)]
 
 
 def tidy(line: str) -> str:
-    for pattern, left in WRAPPING:
-        line = pattern.sub(left, line)
+    """The line in plain characters, without its quotes and whatever else is wrapped round it."""
+    if not re.search(r"[^0-9.,;|+_* -]", line):
+        return line
+    line = re.sub(r"&nbsp;|\\n(?![a-w])", " ", WRAPPING.sub(r"\g<cell>", line))
+    if row_in_quotes := re.fullmatch(r"""([^"']*+["'][^"']{4,}+["']) ?[,;+]\s*""", line):
+        line = row_in_quotes[1]  # the comma after it is not an empty field
     line = line.translate(PLAINER)
     if re.fullmatch(r"(?:[\s|]*+\[[^\[\]]{1,3}\]){4,}[\s|]*", line):  # [5][3][ ][ ][7]
         return ",".join(re.findall(r"\[(.*?)\]", line))
+    return without_comment(line)
+
+
+def without_comment(line: str) -> str:
     comment = COMMENT.search(line)
-    if not comment or has_words(line[: comment.start()]):
+    if not comment or SPREADSHEET_ERROR.match(line):
         return line
-    # A # can be the mark of a blank, or a slip at the start of a puzzle.
+    before, after = line[: comment.start()], line[comment.start() :]
+    # A # can also be the mark of a blank, or a slip in a puzzle.
     cells = "".join(TOKEN.findall(line))
-    if re.fullmatch(r"[1-9#]*", cells) and (len(cells) in WIDTHS or cells.count("#") > 1):
-        return line
-    return line if re.fullmatch(r"#\S{80}", line) else line[: comment.start()]
+    is_blank = re.fullmatch(r"[1-9#]*", cells) and (len(cells) in WIDTHS or cells.count("#") > 1)
+    hides_cells = before and not has_words(after) and not is_slight(after)
+    is_slip = hides_cells or re.fullmatch(r"#\S{80}", line)
+    return line if is_blank or is_slip or has_words(before) else before
 
 
 def has_words(text: str) -> bool:

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from combsearch.puzzles.reader.cells import WIDTHS, WIDTHS_IN_WORDS
+from combsearch.puzzles.reader.cells import BAD, WIDTHS, WIDTHS_IN_WORDS, cell
 from combsearch.puzzles.sudoku import SudokuError
 
 LIMIT = 500_000_000  # bytes, characters or cells; a million puzzles with solutions take 164 MB
@@ -56,7 +56,7 @@ def check_size(length: int) -> None:
 
 
 def is_text(source: Any) -> bool:
-    kinds = str | bytes | bytearray | memoryview | os.PathLike
+    kinds = (str, bytes, bytearray, memoryview, os.PathLike)
     return isinstance(source, kinds) or hasattr(source, "read")
 
 
@@ -105,7 +105,11 @@ def is_cell(item: Any) -> bool:
 def row_text(row: Any, name: str = "A row") -> str:
     if len(row) not in WIDTHS:  # as text, a short row could pass for a size or a rating
         raise SudokuError(f"{name} has {len(row)} cells; {WIDTHS_IN_WORDS}.")
-    return ",".join([str(cell).strip() or "None" for cell in row])
+    texts = [str(item).strip() or "None" for item in row]
+    if BAD in (cells := list(map(cell, texts))):
+        odd = texts[cells.index(BAD)][:40]
+        raise SudokuError(f"{name} has {odd!r} where a digit or a blank should be.")
+    return ",".join(texts)
 
 
 def mapping_text(mapping: Mapping[Any, Any]) -> str:

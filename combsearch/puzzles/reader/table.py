@@ -11,7 +11,7 @@ from combsearch.puzzles.sudoku import BOXES, SudokuError
 from combsearch.puzzles.sudoku_symbols import HEX, LETTERS
 
 CUTS = (cells.by_fields, cells.by_tokens, cells.by_characters, cells.by_position)
-LABEL = re.compile(r"[ |]*(?:[rR](?=\d))?(\d\d?|[A-Za-z])(?:\.(?= )| *[,;:|\t]| )")
+LABEL = re.compile(r" *+\|? *+(?:[rR](?=\d))?(\d\d?|[A-Za-z*-])(?:\.(?= )| *+[,;:|\t]| )")
 NARROW_BOXES = re.compile(r"\|?(?:[^|]{2}\|){2}[^|]{2}\|?")
 
 
@@ -32,19 +32,21 @@ def read_block(block: list[Line], size: int | None) -> list[Grid]:
 
 
 def without_labels(lines: list[str]) -> list[str]:
-    """Rub out a heading that counts the columns, and a margin that counts the rows."""
-    lines = lines.copy()
+    """Rub out a heading that counts the columns, and a margin of row numbers or bullets."""
     rows = [i for i, line in enumerate(lines) if not is_rule(line)]
-    if len(rows) > 4 and len(cells.characters(lines[rows[0]])) < 4:
+    if len(rows) > 1 and len(cells.characters(lines[rows[0]])) < 4:
         del rows[0]  # the size or the puzzle's number
     if len(rows) > 1:
         heading = [re.sub(r"^[A-Za-z](?=\d)", "", t) for t in TOKEN.findall(lines[rows[0]])]
         if len(heading) in WIDTHS and counts(heading) or heading in ([HEX[:16]], [HEX[1:]]):
-            lines[rows.pop(0)] = ""
+            lines = ["" if line == lines[rows[0]] else line for line in lines]
+            rows = [i for i in rows if lines[i]]
     labels = [LABEL.match(lines[i]) for i in rows]
-    if len(rows) >= 4 and counts([label[1] if label else "" for label in labels]):
-        for i in rows:
-            lines[i] = LABEL.sub("", lines[i], count=1)
+    margin = [label[1] if label else "" for label in labels]
+    bullets = all(re.match(r" *[-*] [^,;|]", lines[i]) for i in rows)
+    if len(rows) >= 4 and (counts(margin) or bullets):
+        rubbed = {i: LABEL.sub("", lines[i], count=1) for i in rows}
+        return [rubbed.get(i, line) for i, line in enumerate(lines)]
     return lines
 
 
@@ -58,11 +60,14 @@ def counts(labels: list[str]) -> bool:
 def stack(block: list[Line], lines: list[str], rows: list[str], size: int | None) -> list[Grid]:
     """Grids from rows of one width, or none if a line would be left over."""
     width, shape = shape_of(lines, rows)
-    if not width or "?" in shape or re.search(r"n([ -]*+n){3}", shape):
-        return []
     every = [i for i, letter in enumerate(shape) if letter in "Ro"]
+    if not every or "?" in shape or re.search(r"n([ -]*+n){3}", shape):
+        return []
     if width > 16 or width == 16 and (size == 4 or not size and are_4x4([rows[i] for i in every])):
-        return [Grid((block[i].number,), rows[i]) for i in every if "R" in shape]
+        numbers = [lines[i] for i, letter in enumerate(shape) if letter == "n" and i > every[0]]
+        if "R" not in shape or any(re.fullmatch(r"[\d.]{4,}", line) for line in numbers):
+            return []  # mere rules, or a puzzle cut down to a number
+        return [Grid((block[i].number,), rows[i]) for i in every]
     chosen = choose_rows(shape, width)
     if width == 6 and chosen and NARROW_BOXES.fullmatch(lines[chosen[0]].replace(" ", "")):
         raise SudokuError(
@@ -89,7 +94,7 @@ def shape_of(lines: list[str], rows: list[str]) -> tuple[int, str]:
         fits = len(row) == width and BAD not in row and row not in ("ABCD", "ABCDEF")
         if not rule:
             return "R" if fits else "n" if is_slight(line) else "?"
-        if fits and len(set(row)) == 1 and row[0] in blanks:
+        if fits and len(set(row)) == 1 and row[0] in blanks and not re.search(":-|-:", line):
             return "o"
         return "-" if line.strip() else " "
 
@@ -130,7 +135,11 @@ def choose_rows(shape: str, n: int) -> list[int]:
     # The gaps must bear the choice out, or grids of 8 rows and 10 would pass for two of 9.
     parted = [rows for rows in choices if gaps(rows).issuperset(range(n, len(rows), n))]
     banded = [rows for rows in choices if not any(k % height for k in gaps(rows))]
-    return every if every in parted else (banded + parted + [[]])[0]
+    if every in parted:
+        return every
+    if every in banded and sure in banded and choices.count(sure) == 1:
+        return []  # either could be meant
+    return (banded + parted + [[]])[0]
 
 
 def unwrapped(block: list[Line]) -> list[Grid]:
