@@ -402,21 +402,22 @@ WHICH_BLANK = Quiz(
     name="which_blank",
     question="""In the middle of a search, four blanks are left, with these candidates. Which one
         should the search take next, to do the least work?""",
-    code="A: {3}    B: {2, 7}    C: set()    D: {1, 2, 7, 9}",
+    code="{(0, 1): {3}, (2, 5): {2, 7}, (6, 6): set(), (8, 0): {1, 2, 7, 9}}",
     options=[
         Wrong(
-            "A, because its digit is forced",
-            """A forced digit is a good move, but not the best here. Look at C: can this board be
-            completed, whatever goes in A?""",
+            "`(0, 1)`, because its digit is forced",
+            """A forced digit is a good move, but not the best here. Look at the other blanks: can
+            this board be completed at all?""",
         ),
         Wrong(
-            "D, because it has the most ways to succeed",
-            "Each of its four digits starts a search of its own, and every one will fail at C.",
+            "`(8, 0)`, because it has the most ways to succeed",
+            "Each of its four digits starts a search of its own, and all of them will fail.",
         ),
         Right(
-            "C, because it has nothing to try",
-            """No digit fits C, and filling other cells can only take candidates away. So the board
-            is a dead end already. Taking C finds that out at no cost, and the search backs up.""",
+            "`(6, 6)`, because it has nothing to try",
+            """No digit fits it, and filling other cells can only take candidates away. So the board
+            is a dead end already. Taking this blank finds that out at once, and the search backs
+            up.""",
         ),
         Wrong(
             "It makes no difference, since all four must be filled",

@@ -17,13 +17,10 @@ from statistics import median
 from time import process_time
 
 from combsearch import Sudoku, make_sudoku, read_sudokus, solve_sudoku, sudoku_solutions
+from combsearch.puzzles.sudoku import one_line
 
 ROUNDS, SHUFFLES = 9, 10_000
 DIFFICULTIES = ["easy", "medium", "hard"]
-
-
-def one_line(puzzle):
-    return "".join(str(puzzle).split())
 
 
 def shuffle(puzzle, rng):

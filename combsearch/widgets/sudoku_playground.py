@@ -1,0 +1,197 @@
+"""A Sudoku to fill in by hand, with pencil marks, forced moves, the solver and the stepper.
+
+The browser holds the board and its history, so typing and undo never wait for the kernel.
+"""
+
+import re
+from base64 import b64decode
+from collections.abc import Callable
+from itertools import chain, islice
+from typing import Any, ClassVar
+
+import ipywidgets
+import traitlets
+
+from combsearch.lecture.sudoku import solve
+from combsearch.puzzles.reader import read_unchecked
+from combsearch.puzzles.sudoku import BOXES, Sudoku, SudokuError
+from combsearch.solvers.sudoku import as_sudoku, search
+from combsearch.solvers.sudoku_maker import make_sudoku
+from combsearch.solvers.sudoku_moves import next_move
+from combsearch.solvers.sudoku_work import CountingGrid, TooMuchWork
+from combsearch.widgets.base import Widget, assets
+from combsearch.widgets.stepper import step
+
+MOST_PLACEMENTS = 2_000_000  # a few seconds, so that no 16x16 can hang the kernel
+MOST_STEPS = 200_000  # for the stepper
+Json = dict[str, Any]
+
+
+def sudoku_playground(puzzle: Any = None, *, solver: Callable[..., Any] = solve) -> "Playground":
+    """A board to fill in. It starts with `puzzle`, or with an easy one.
+
+    Its "Step through" button hands the board to the stepper, which runs `solver` on it.
+    """
+    if not callable(solver):
+        raise TypeError("The solver must be a function, as in solver=solve.")
+    start = make_sudoku(seed=0, difficulty="easy") if puzzle is None else as_sudoku(puzzle)
+    return Playground(start, solver)
+
+
+class Playground(ipywidgets.VBox):  # type: ignore[misc]
+    """The board, and under it the stepper once that has been asked for."""
+
+    children: tuple[ipywidgets.Widget, ...]
+
+    def __init__(self, puzzle: Sudoku, solver: Callable[..., Any]) -> None:
+        self._board, self._solver = SudokuBoard(puzzle, self._step_through), solver
+        super().__init__([self._board])
+
+    @property
+    def puzzle(self) -> Sudoku:
+        """The board as it stands: its clues and your entries."""
+        return from_json(self._board.board)
+
+    def _step_through(self, board: Sudoku) -> Json:
+        name = getattr(self._solver, "__name__", "the solver")
+        if board.size != 9 and name == solve.__name__:  # a notebook has its own copy of solve
+            return {"say": "The lesson's solver knows only 9×9. Solve and Next move take any size."}
+        stepper = step(self._solver, board, max_results=1, max_steps=MOST_STEPS)
+        replaced, self.children = self.children[1:], (self._board, stepper)
+        for widget in replaced:
+            widget.close()
+        if stepper._stories[0].trace.stopped:
+            say = (
+                f"This board is too much for {name}: it was still searching when the stepper below "
+                "stopped recording. Fill in a few more cells, or press Solve for the fast solver."
+            )
+            return {"say": say}
+        return {"say": "The stepper below starts from this board.", "scroll": True}
+
+    def __repr__(self) -> str:
+        return "<Sudoku playground>"
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
+        still = {"text/plain": repr(self), "text/html": self._board._still()}
+        return super()._repr_mimebundle_(**kwargs) | still
+
+
+class SudokuBoard(Widget):
+    _esm = assets("base.js", "sudoku_playground.js")
+    _css = assets("base.css", "sudoku_playground.css")
+    board = traitlets.Dict().tag(sync=True)
+    earlier = traitlets.Dict().tag(sync=True)  # where the first Undo leads, if anywhere
+    _last_edited: ClassVar[Json] = {}  # so that running the cell again loses no entries
+
+    def __init__(self, puzzle: Sudoku, step_through: Callable[[Sudoku], Json]) -> None:
+        super().__init__(board=to_json(puzzle), earlier=dict(self._last_edited))
+        self._step_through, self._puzzles = step_through, [puzzle]
+        self.observe(lambda change: self._last_edited.update(change["new"]), "board")
+
+    def _still(self) -> str:
+        return (
+            f"{from_json(self.board)._repr_html_()}<p>Run the cell to fill in this puzzle, "
+            "or to paste, upload or make another.</p>"
+        )
+
+    def _reply(self, request: Json) -> Json:
+        """`say` is a sentence to show. `board` replaces the board, and `cell` gets the cursor."""
+        match request:
+            case {"do": "make", "size": size, "difficulty": difficulty}:
+                puzzle = make_sudoku(size=size, difficulty=difficulty)
+                say = f"A new {difficulty} puzzle, with {len(puzzle)} clues and one solution."
+                return {"board": to_json(puzzle), "say": say}
+            case {"do": "read", "data": data, "keywords": keywords}:
+                return self._read(b64decode(data), keywords)
+            case {"do": "choose", "number": number}:
+                return self._choose(number)
+            case {"do": "move", "board": board}:
+                return forced_move(board)
+            case {"do": "solve", "board": board}:
+                return solution(board)
+            case {"do": "step", "board": board}:
+                return self._step_through(from_json(board))
+        raise ValueError("The playground does not know that request.")
+
+    def _read(self, data: bytes, keywords: Json) -> Json:
+        try:
+            self._puzzles = read_unchecked(data, **keywords)
+        except SudokuError as error:
+            # There is nowhere to type a keyword, so those that the message names become buttons.
+            named = dict.fromkeys(re.findall(r'\b(?:size=(\d+)|blank="([^"]+)")', str(error)))
+            offers = [{"size": int(size)} if size else {"blank": blank} for size, blank in named]
+            return {"say": f"The board is unchanged. {error}", "bad": True, "offers": offers}
+        return self._choose(1)
+
+    def _choose(self, number: int) -> Json:
+        count = len(self._puzzles)
+        if number not in range(1, count + 1):
+            return {"say": f"Choose a puzzle from 1 to {count:,}.", "bad": True}
+        puzzle = self._puzzles[number - 1]
+        which = f"puzzle {number:,} of {count:,}" if count > 1 else "a puzzle"
+        say = f"Loaded {which}, with {len(puzzle)} clues."
+        return {"board": to_json(puzzle), "say": say, "count": count, "number": number}
+
+
+def to_json(puzzle: Sudoku) -> Json:
+    """A board is its `clues` and its `cells`, which hold the clues and the entries."""
+    cells = list(chain(*puzzle.rows))
+    symbols, box = list(puzzle.symbols), BOXES[puzzle.size]
+    return {"cells": cells, "clues": cells, "symbols": symbols, "box": box}
+
+
+def from_json(board: Json, part: str = "cells") -> Sudoku:
+    return Sudoku(board[part], board["symbols"])
+
+
+def forced_move(board: Json) -> Json:
+    puzzle = from_json(board)
+    move, size = next_move(puzzle), puzzle.size
+    reply: Json = {"say": move.reason, "because": [r * size + c for r, c in move.because]}
+    if move.cell:
+        reply["cell"] = move.cell[0] * size + move.cell[1]
+    if move.digit:
+        reply["board"] = board | {"cells": list(board["cells"])}
+        reply["board"]["cells"][reply["cell"]] = move.digit
+    return reply
+
+
+def two_solutions(puzzle: Sudoku) -> list[list[int]]:
+    """Two are enough to tell none from one from many."""
+    return [list(grid) for grid in islice(search(CountingGrid(puzzle, MOST_PLACEMENTS)), 2)]
+
+
+def solution(board: Json) -> Json:
+    puzzle = from_json(board)
+    try:
+        found, of_clues = two_solutions(puzzle), two_solutions(from_json(board, "clues"))
+    except TooMuchWork:
+        say = f"The solver gave up after writing {MOST_PLACEMENTS:,} digits. Add a clue or two."
+        return {"say": say, "bad": True}
+    if not found:
+        return no_solution(board, of_clues) | {"bad": True}
+    reply: Json = {"board": board | {"cells": found[0]}}
+    if len(found) == 2:
+        cell = next(i for i, digit in enumerate(found[0]) if digit != found[1][i])
+        row, col = divmod(cell, puzzle.size)
+        other = puzzle.symbols[found[1][cell] - 1]
+        say = f"Solved, but there are more solutions: one has {other} in row {row}, column {col}."
+        return reply | {"say": say, "cell": cell}
+    if len(of_clues) == 2:
+        return reply | {"say": "Solved, in the only way left. The clues alone have more solutions."}
+    return reply | {"say": "Solved. This is the only solution."}
+
+
+def no_solution(board: Json, of_clues: list[list[int]]) -> Json:
+    """Say whether the clues are to blame, or the entries."""
+    if not of_clues:
+        return {"say": "No two clues clash, and yet they have no solution. Is one mistyped?"}
+    if len(of_clues) == 2:
+        return {"say": "The clues can be completed, but not with your entries. Undo some."}
+    wrong = [i for i, digit in enumerate(board["cells"]) if digit not in (0, of_clues[0][i])]
+    row, col = divmod(wrong[0], len(board["symbols"]))
+    symbol = board["symbols"][board["cells"][wrong[0]] - 1]
+    more = f", and so are {len(wrong) - 1} more" if len(wrong) > 2 else ""
+    more = ", and so is one more" if len(wrong) == 2 else more
+    say = f"No solution from here: your {symbol} in row {row}, column {col} is wrong{more}."
+    return {"say": say, "cell": wrong[0], "because": wrong}
