@@ -133,7 +133,7 @@ class Queens:
                 return ("✕", CLASH + ring) if attacker else (sign, FOCUS + ring)
             return "", plain + line.get(square, "")
 
-        side = max(8, min(width // max(self.n, 1), width // 5))
+        side = max(8, min(width // max(self.n, 1), width // 4))
         return grid_html(self.n, side, draw, first_label=0 if side >= 20 else None)
 
 

@@ -28,6 +28,7 @@ class Scope:
     outer: "Scope | None"
     is_generator: bool
     encloses: bool
+    long_docstring: range  # its lines, which would push the code out of sight
 
 
 @dataclass(eq=False, slots=True)
@@ -57,7 +58,10 @@ def scope_of(
     declared = [name for x in body if isinstance(x, ast.Global) for name in x.names]
     own = [name for name in (*parameters, *syntax.assigned(*node.body)) if name not in declared]
     shared = [name for name in (*shared, *declared) if name not in own]
+    doc = node.body[0]
+    is_long = "\n" in (ast.get_docstring(node) or "") and len(node.body) > 1
     return Scope(
+        long_docstring=range(doc.lineno, (doc.end_lineno or 0) + 1) if is_long else range(0),
         name=node.name,
         first_line=node.lineno,
         lines=[line.rstrip() for line in lines[node.lineno - 1 : node.end_lineno]],

@@ -3,24 +3,29 @@
 const GONE = "The kernel has restarted. Run the cell again.";
 
 // Returns ask(request): a promise of what `_reply` gives in Python. It fails with a message
-// that is fit to show.
-function connect(model) {
+// that is fit to show. If the kernel goes, a notice appears at the top of `element`.
+function connect(model, element) {
   const waiting = new Map();
+  let isGone = false;
   model.on("msg:custom", ({ id, reply, error }) => {
     const promise = waiting.get(id);
     waiting.delete(id);
     if (error) promise?.reject(new Error(error));
     else promise?.resolve(reply);
   });
+  model.on("comm_live_update", () => {
+    if (isGone) return;
+    isGone = true;
+    for (const { reject } of waiting.values()) reject(new Error(GONE));
+    const notice = { className: "cs cs-gone", role: "alert", textContent: GONE };
+    element?.prepend(Object.assign(document.createElement("div"), notice));
+  });
   return (request) =>
     new Promise((resolve, reject) => {
+      if (isGone) return reject(new Error(GONE));
       const id = Math.random().toString(36); // two views of one widget hear each other's replies
       waiting.set(id, { resolve, reject });
-      try {
-        model.send({ id, request });
-      } catch {
-        reject(new Error(GONE));
-      }
+      model.send({ id, request });
     });
 }
 

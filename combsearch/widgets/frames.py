@@ -17,8 +17,10 @@ PIECE = re.compile("(?=<td|<div)")
 def outline(story: Story, title: str) -> dict[str, Any]:
     """All that the browser needs to jump about and to draw the tree without asking."""
     tree = story.trace._tree
+    scopes = {step.site.scope for step in story.trace.steps[:2000]} | {story.step(0).site.scope}
     about = {
         "title": title,
+        "lines": max(len(x.lines) - len(x.long_docstring) for x in scopes),
         "last": story.last,
         "stops": story.stops(),
         "advice": tree and tree.advice,
@@ -104,7 +106,8 @@ def still(story: Story, title: str) -> str:
 
     side = shown["side"] if isinstance(story, SearchStory) else plain(shown["side"])
     return (
-        f"<p><b>{escape(title)}</b>, step {index + 1:,} of {story.last + 1:,}: {escape(shown['say'])}</p>"
+        f"<p><b>{escape(title)}</b>, step {index + 1:,} of {story.last + 1:,}: "
+        f"{escape(shown['say'])}</p>"
         f'<table style="margin:0;table-layout:auto"><tr style="background:transparent">'
         f'<td style="{cell}">{plain(shown["code"])}{plain(shown["variables"])}</td>'
         f'<td style="{cell}">{side}</td></tr></table>'

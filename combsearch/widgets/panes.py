@@ -38,13 +38,14 @@ def _code(site: Site, answer: str) -> str:
     indent = len(lines[0]) - len(lines[0].lstrip())
     rows = []
     for number, colours in enumerate(_colours(site.scope), site.scope.first_line):
-        if abs(number - first) > NEARBY:
+        if abs(number - first) > NEARBY or number in site.scope.long_docstring:
             continue
         line = lines[number - site.scope.first_line]
         margin = len(line) - len(line.lstrip())
         # `ast` counts columns in bytes.
         left = len(line.encode()[:start].decode(errors="ignore")) if number == first else margin
         right = len(line.encode()[:end].decode(errors="ignore")) if number == last else len(line)
+        left -= 4 * (site.kind == "bind" and line[:left].endswith("for "))
         skip, here = min(indent, margin), first <= number <= last
         if here:
             parts = [
@@ -54,8 +55,10 @@ def _code(site: Site, answer: str) -> str:
             rows.append(
                 f'<div class="cs-now">{parts[0]}<mark>{parts[1]}</mark>{parts[2]}{badge}</div>'
             )
-        else:
-            rows.append(f"<div>{_spans(line, colours, skip, None) or ' '}</div>")
+        else:  # a remark is cut off where code would be wrapped
+            is_remark = "comment" in colours or set(colours[margin:]) == {"string"}
+            tag = '<div class="cs-remark">' if is_remark else "<div>"
+            rows.append(f"{tag}{_spans(line, colours, skip, None) or ' '}</div>")
     return "".join(rows)
 
 
@@ -129,7 +132,7 @@ def _list_of_marks(story: SearchStory, index: int) -> str:
 
 
 def calls_pane(story: Story, index: int) -> str:
-    """The call tree so far, with arguments and results, and what the comprehension has collected."""
+    """The calls so far, with arguments and results, and what a comprehension has collected."""
     path = [story.step(index).call]
     while path[-1].parent:
         path.append(path[-1].parent)

@@ -5,6 +5,7 @@ class SearchView {
     Object.assign(this, { outline, last: outline.last, shown: {} });
     const root = (this.root = parent.appendChild(document.createElement("div")));
     root.className = outline.tree ? "cs-search" : "cs-search cs-no-board";
+    root.style.setProperty("--lines", outline.lines);
     root.innerHTML = `
       <div class="cs-title"></div>
       <p class="cs-say" role="status"></p>

@@ -14,7 +14,7 @@ const CONTROLS = `
       <button data-jump="dead" title="D, or Shift+D for the one before">Dead end</button>
       <button data-jump="solution" title="S, or Shift+S for the one before">Solution</button>
     </span>
-    <span data-id="options" role="group" aria-label="Your prediction" hidden></span>
+    <span data-id="options" role="group" aria-label="Your guess" hidden></span>
     <label><input data-id="coarse" type="checkbox"> Skip tests</label>
     <label><input data-id="predict" type="checkbox"> Predict</label>
     <label>Speed <select data-id="speed">

@@ -1,7 +1,7 @@
 // Draws the search tree. Its layout is fixed from the whole run, so a node never moves as the
 // tree grows. A tree too large to read shows a window that follows the search, beside a map.
 
-const NARROWEST = 9; // pixels for a leaf or a level; any less and only a window is shown
+const NARROWEST = 7; // pixels for a leaf or a level; any less and only a window is shown
 const ROOMY = 18; // pixels for each in a window, which leaves room for labels
 const MOST_ON_MAP = 6000;
 
@@ -45,8 +45,14 @@ class TreeView {
     return this.sideways ? [pair[1], pair[0]] : pair;
   }
 
+  // Sideways, a node lines up with its first child, so that a run of forced moves is straight.
+  middle(low, high) {
+    return this.sideways ? low + 0.5 : (low + high) / 2;
+  }
+
   onMap(node) {
-    return this.turn([this.left[node] + this.width[node] / 2, this.depth[node] + 0.5]);
+    const along = this.middle(this.left[node], this.left[node] + this.width[node]);
+    return this.turn([along, this.depth[node] + 0.5]);
   }
 
   nearest({ clientX, clientY }) {
@@ -73,11 +79,13 @@ class TreeView {
     const key = `${version} ${current} ${clientWidth}`;
     if (key === this.key || !clientWidth) return;
     this.key = key;
-    const fits = (room) => this.extent.map((n, axis) => room[axis] / n >= NARROWEST);
-    const whole = fits(this.turn([clientWidth, clientHeight])).every(Boolean);
+    const whole = this.turn([clientWidth, clientHeight]).every((pixels, axis) => pixels / this.extent[axis] >= NARROWEST);
     this.map.style.display = whole ? "none" : "";
     const room = this.turn([whole ? clientWidth : clientWidth * 0.62, clientHeight]);
-    const span = fits(room).map((ok, axis) => (ok ? this.extent[axis] : Math.floor(room[axis] / ROOMY)));
+    const span = this.extent.map((count, axis) => {
+      const fits = whole || (axis === 1 && !this.sideways);
+      return fits ? count : Math.min(count, Math.floor(room[axis] / ROOMY));
+    });
     const path = new Set();
     for (let node = current; node >= 0; node = this.parent[node]) path.add(node);
     this.follow(span);
@@ -92,7 +100,7 @@ class TreeView {
     const ends = [starts[0] + this.width[node], starts[1] + 1];
     this.origin = this.origin.map((origin, axis) => {
       const inside = ends[axis] > origin && starts[axis] < origin + span[axis];
-      const wanted = inside ? origin : starts[axis] - Math.floor(span[axis] / 4);
+      const wanted = inside ? origin : starts[axis] - Math.floor(span[axis] / 2);
       return Math.max(0, Math.min(wanted, this.extent[axis] - span[axis]));
     });
   }
@@ -106,7 +114,7 @@ class TreeView {
     const place = (node) => {
       const low = Math.max(this.left[node], from);
       const high = Math.min(this.left[node] + this.width[node], from + span[0]);
-      const along = margin + ((low + high) / 2 - from) * pitch[0];
+      const along = margin + (this.middle(low, high) - from) * pitch[0];
       return this.turn([along, (this.depth[node] - top + 0.5) * pitch[1]]).map((x) => x.toFixed(1));
     };
     const isShown = (node) =>

@@ -1,0 +1,236 @@
+"""The stepper in real JupyterLab."""
+
+import re
+
+from playwright.sync_api import expect
+
+IMPORTS = """
+from combsearch import Queens, compare, pick, step
+from combsearch.lecture.generate import bit_strings
+from combsearch.lecture.queens import place_queens, solutions
+"""
+FOUR = "step(solutions, 4, puzzle=Queens(4))"
+EIGHT = "step(solutions, 8, puzzle=Queens(8))"
+
+
+class Stepper:
+    def __init__(self, page, index=0):
+        self.root = page.locator(".cs-stepper").nth(index)
+        self.status = self.root.get_by_role("status")
+        self.slider = self.root.get_by_role("slider")
+        self.counts = self.root.locator(".cs-counts")
+        expect(self.status.first).not_to_be_empty()
+
+    def button(self, name):
+        return self.root.get_by_role("button", name=name, exact=True)
+
+    def click(self, name):
+        self.button(name).click()
+
+    def says(self, text):
+        expect(self.status).to_contain_text(text)
+
+    def next_until(self, text):
+        for _ in range(80):
+            self.click("Next")
+            expect(self.root.locator(".cs-waiting")).to_have_count(0)
+            if text in self.status.inner_text():
+                return
+        raise AssertionError(f"The stepper never said {text!r}.")
+
+    @property
+    def position(self):
+        return int(self.slider.input_value())
+
+
+def walk(stepper, conflict):
+    """To a conflict and a backtrack, one step back, then play and pause."""
+    conflict()
+    stepper.click("Dead end")
+    stepper.says("Dead end")
+    stepper.next_until("Backtrack")
+    at = stepper.position
+    stepper.click("Back")
+    assert stepper.position == at - 1
+    stepper.click("Play")
+    expect(stepper.slider).not_to_have_value(re.compile(f"^({at - 1}|{at})$"))
+    stepper.click("Pause")
+    at = stepper.position
+    stepper.root.page.wait_for_timeout(1000)
+    assert stepper.position == at
+
+
+def test_the_queens_notebook_runs_and_steps(lab):
+    lab.open_lesson("04_n_queens.ipynb")
+    page = lab.run_all()
+    titles = page.locator(".cs-stepper:not(.cs-compare) .cs-title")
+    expect(titles.filter(has_text="solutions(").first).to_be_attached()
+    index = page.locator(".cs-stepper").evaluate_all(
+        "all => all.findIndex(x => x.querySelector('.cs-title').textContent.startsWith('solutions('))"
+    )
+    stepper = Stepper(page, index)
+    walk(stepper, lambda: stepper.next_until("is attacked by the queen"))
+
+
+def test_the_sudoku_notebook_runs_and_steps(lab):
+    lab.open_lesson("07_sudoku.ipynb")
+    page = lab.run_all()
+    expect(page.locator(".cs-compare")).to_be_attached()
+    can_back_up = page.locator(".cs-stepper").evaluate_all(
+        "all => all.findIndex(x => x.querySelector('[data-jump=dead]').ariaDisabled === 'false')"
+    )
+    stepper = Stepper(page, can_back_up)
+
+    def conflict():
+        stepper.click("Dead end")
+        stepper.says("no digit is left for row")
+        expect(stepper.root.locator(".cs-side")).to_contain_text("✕")
+        stepper.root.press("Home")
+
+    walk(stepper, conflict)
+
+
+def test_the_tree_the_jumps_and_the_keyboard(lab):
+    page = lab.run_cells(IMPORTS, FOUR, EIGHT)
+    four, eight = Stepper(page, 0), Stepper(page, 1)
+    nodes = four.root.locator("[data-node]")
+    size = four.root.bounding_box()["height"]
+    expect(nodes).to_have_count(1)
+    four.click("Placement")
+    four.says("Place a queen in row 0, column 0.")
+    expect(nodes).to_have_count(2)
+    four.click("Dead end")
+    four.says("Dead end: every square in row 2 is attacked.")
+    expect(four.root.locator(".cs-dead")).to_have_count(1)
+    four.click("Solution")
+    four.says("Place a queen in row 3, column 2: that completes a solution!")
+    expect(four.root.locator(".cs-on-path")).to_have_count(5)
+    expect(four.counts).to_contain_text(
+        re.compile(r"26 squares tried.*2 dead ends.*1 solution", re.S)
+    )
+    four.root.locator('[data-node="2"]').click()
+    four.says("Place a queen in row 1, column 2.")
+
+    four.root.locator(".cs-tree").press("ArrowUp")
+    four.says("Place a queen in row 0, column 0.")
+    at = four.position
+    four.button("Next").focus()
+    for key, moved in ("ArrowRight", 1), ("ArrowRight", 2), ("ArrowLeft", 1), ("Enter", 2):
+        page.keyboard.press(key)
+        assert four.position == at + moved
+    four.slider.press("ArrowRight")
+    assert four.position == at + 3
+    for key, text in ("End", "Finished"), ("Shift+S", "column 1: that completes"), ("d", "Dead"):
+        page.keyboard.press(key)
+        four.says(text)
+    page.keyboard.press("d")  # twice is JupyterLab's own shortcut for deleting the cell
+    page.keyboard.press("End")
+    expect(nodes).to_have_count(17)
+    assert four.root.bounding_box()["height"] == size
+
+    page.keyboard.press("Home")
+    four.root.get_by_label("Skip tests").check()
+    for text in "row 0, column 0", "row 1, column 2", "Dead end", "Backtrack":
+        four.click("Next")
+        four.says(text)
+
+    assert eight.position == 0
+    eight.root.press("End")
+    expect(eight.counts).to_contain_text(re.compile("15,720 sq.*644 dead ends.*92 solutions", re.S))
+    assert 10 < eight.root.locator("[data-node]").count() < 300  # a window on the 2,057
+    eight.root.locator(".cs-map").click(position={"x": 30, "y": 90})
+    eight.says("Place a queen")
+    assert eight.position < 6000
+
+
+def test_predict_mode_asks_and_says_why(lab):
+    page = lab.run_cells(IMPORTS, FOUR)
+    stepper = Stepper(page)
+    stepper.root.get_by_label("Predict").check()
+    stepper.says("Where does the search go next?")
+    stepper.button("Row 0, column 0").click()
+    stepper.says("Right")
+    stepper.click("Next")
+    stepper.button("Row 1, column 1").click()
+    stepper.says("No: row 1, column 1 is attacked by the queen in row 0, along a diagonal.")
+    page.keyboard.press("Enter")  # the focus is back on Next
+    expect(stepper.root.locator("td:focus")).to_have_count(1)
+    for key in "ArrowDown", "ArrowRight", "ArrowRight", "ArrowRight", "Enter":
+        page.keyboard.press(key)
+    stepper.says("Right: the search backs up and places a queen in row 1, column 3.")
+
+
+def test_side_by_side_the_generator_finds_a_solution_first(lab):
+    page = lab.run_cells(IMPORTS, "compare((place_queens, 6, 6), (solutions, 6), puzzle=Queens(6))")
+    stepper = Stepper(page)
+    expect(stepper.slider).to_have_count(1)
+    stepper.click("Solution")
+    expect(stepper.status.last).to_contain_text("completes a solution")
+    expect(stepper.counts.first).to_contain_text("0 solutions")
+    stepper.root.press("End")
+    for counts in stepper.counts.all():
+        expect(counts).to_contain_text(re.compile("894 squares.*4 solutions", re.S))
+
+
+def test_editing_rerunning_picking_and_restarting(lab):
+    code = "def f():\n    return [x for x in {!r}]\n\nstep(f)"
+    menu = "pick(lambda n: step(bit_strings, n), n=[2, 3])"
+    page = lab.run_cells(IMPORTS, code.format(["<img src=x onerror=alert(1)>"]), menu, EIGHT)
+    first, picked, eight = (Stepper(page, index) for index in range(3))
+    first.click("Next")
+    first.says("Take x = '<img src=x onerror=alert(1)>'.")
+    expect(first.root.locator("img")).to_have_count(0)
+
+    page.get_by_role("combobox", name="n", exact=True).select_option("3")
+    picked.says("Call bit_strings(n = 3).")
+    picked.root.press("End")
+    expect(picked.root.locator(".cs-side")).to_contain_text("bit_strings(1) → ['0', '1']")
+
+    eight.click("Play")
+    old = eight.slider.element_handle()
+    lab.run_cell(3)
+    expect(eight.button("Play")).to_be_visible()
+    stopped_at = old.input_value()
+    lab.run_cell(1, code.format("ab"))
+    first.says("Call f().")
+    first.click("Next")
+    first.says("Take x = 'a'.")
+    page.wait_for_timeout(1000)
+    assert old.input_value() == stopped_at
+
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    expect(page.get_by_role("alert").filter(has_text="Run the cell again")).to_have_count(3)
+    eight.root.press("End")
+    eight.says("Run the cell again")
+
+
+# The least contrast of any text with what lies behind it, as WCAG measures it.
+CONTRAST = """root => {
+    const pen = document.createElement("canvas").getContext("2d", {willReadFrequently: true});
+    const luminance = (colours) => {
+        for (pen.fillStyle of colours) pen.fillRect(0, 0, 1, 1);
+        const [r, g, b] = [...pen.getImageData(0, 0, 1, 1).data].map(x => x / 255)
+            .map(x => x <= 0.04045 ? x / 12.92 : ((x + 0.055) / 1.055) ** 2.4);
+        return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
+    };
+    const hasText = x => [...x.childNodes].some(n => n.nodeType === 3 && n.data.trim());
+    return [...root.querySelectorAll(":not(svg *, option)")].filter(hasText).map(element => {
+        const behind = [];
+        for (let x = element; x; x = x.parentElement) behind.unshift(getComputedStyle(x).backgroundColor);
+        const pair = [luminance(behind), luminance([...behind, getComputedStyle(element).color])];
+        return [Math.max(...pair) / Math.min(...pair), element.outerHTML.slice(0, 80)];
+    }).sort((a, b) => a[0] - b[0])[0];
+}"""
+
+
+def test_it_is_legible_in_both_themes_and_fits_a_narrow_window(lab):
+    page = lab.run_cells(IMPORTS, FOUR)
+    stepper = Stepper(page)
+    stepper.next_until("is attacked")
+    page.set_viewport_size({"width": 700, "height": 900})
+    for theme in "Dark", "Light":
+        lab.theme(theme)
+        ratio, element = stepper.root.evaluate(CONTRAST)
+        assert ratio >= 4.5, element
+    assert stepper.root.evaluate("x => x.scrollWidth <= x.clientWidth")
+    assert stepper.root.evaluate("x => x.getAnimations({subtree: true}).length") == 0

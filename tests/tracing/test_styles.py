@@ -1,0 +1,204 @@
+"""Programs that make the same choices have the same tree, whatever their style."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import pytest
+
+from combsearch import Queens, read_sudoku, trace
+from combsearch.lecture import sudoku
+from combsearch.widgets.story import story_of
+from tests.cells import blocks, cell
+from tests.lecture.test_lecture import PUZZLE
+
+STYLES = blocks(Path(__file__).with_name("styles.py"))
+KNUTH = [1, 8, 42, 140, 344, 568, 550, 312, 92]  # "Backtrack programming", TAOCP 7.2.2
+SAFE = """
+def safe(qs, c):
+    return all(abs(c - q) not in (0, len(qs) - r) for r, q in enumerate(qs))
+"""
+
+
+def sentences(run):
+    story = story_of(run)
+    return [story.say(index) for index in range(story.last + 1)]
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_eight_queens_gives_the_published_tree(style):
+    solve = cell(STYLES[style])["solve"]
+    run = trace(solve, 8, puzzle=Queens(8))
+    assert (run.profile, run.error, run.stopped) == (KNUTH, None, False)
+    plain = solve(8)
+    assert run.result == (list(plain) if isinstance(plain, Iterator) else plain)
+    story = story_of(run)
+    assert story.counts(story.last) == [15_720, 644, 92]
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_small_boards_and_their_narration(style):
+    solve = cell(STYLES[style])["solve"]
+    for n, profile in (1, [1, 1]), (2, [1, 2]), (3, [1, 3, 2]), (4, [1, 4, 6, 4, 2]):
+        run = trace(solve, n, puzzle=Queens(n))
+        assert run.profile == profile
+    told = " ".join(sentences(run))
+    assert told.count("completes a solution") == 2
+    assert told.count("Dead end: every square") == 4
+    assert told.count("is attacked by the queen") == 60 - 16  # the tries, less the placements
+    assert "passes it over" not in told
+
+
+def test_stopping_at_the_first_solution():
+    solve = cell(f"""{SAFE}
+def solve(n, qs):
+    if len(qs) == n:
+        return True
+    for c in range(n):
+        if safe(qs, c):
+            qs.append(c)
+            if solve(n, qs):
+                return True
+            qs.pop()
+    return False
+""")["solve"]
+    board = []
+    story = story_of(trace(solve, 8, board, puzzle=Queens(8)))
+    assert board == [0, 4, 7, 5, 2, 6, 1, 3]
+    tried, _, solved = story.counts(story.last)
+    assert (tried, solved, len(story.tree.nodes)) == (876, 1, 114)
+
+
+def test_brute_force_makes_its_choices_all_at_once():
+    solve = cell("""
+    from itertools import permutations
+    def valid(p):
+        return all(abs(p[i] - p[j]) != i - j for i in range(len(p)) for j in range(i))
+    def solve(n):
+        return [p for p in permutations(range(n)) if valid(p)]
+    """)["solve"]
+    run = trace(solve, 4, puzzle=Queens(4))
+    assert run.profile == [1, 0, 0, 0, 2]
+    assert len(run._tree.nodes) == 25
+
+
+def test_a_wrong_program_is_shown_as_it_ran():
+    solve = cell("""
+    def solve(n, qs=()):
+        if len(qs) == n:
+            yield qs
+        for c in range(n):
+            if all(c != q and c - q != len(qs) - r for r, q in enumerate(qs)):
+                yield from solve(n, qs + (c,))
+    """)["solve"]
+    run = trace(solve, 4, puzzle=Queens(4))
+    assert run.result == list(solve(4)) and len(run.result) > 2
+    assert run.profile == [1, 4, 6, 4, 2]  # the illegal boards are not counted
+    assert (
+        "Place a queen in row 2, column 1, which breaks the rules: row 2, column 1 is attacked "
+        "by the queen in row 1, along a diagonal."
+    ) in sentences(run)
+
+
+def test_a_safe_square_that_is_refused_is_pointed_out():
+    solve = cell(f"""{SAFE}
+def solve(n, qs=()):
+    for c in range(n):
+        if safe(qs, c) and c != 3:
+            solve(n, qs + (c,))
+""")["solve"]
+    told = sentences(trace(solve, 5, puzzle=Queens(5)))
+    assert "It is safe to place a queen in row 0, column 3, yet the code passes it over." in told
+
+
+HIDDEN = f"""{SAFE}
+def solve(n, state=""):
+    for c in range(n):
+        if safe([ord(x) - 97 for x in state], c):
+            solve(n, state + chr(97 + c))
+"""
+
+
+def test_a_board_that_cannot_be_guessed_can_be_watched():
+    solve = cell(HIDDEN)["solve"]
+    advice = trace(solve, 4, puzzle=Queens(4))._tree.advice
+    assert "n, state, c" in advice and "watch=" in advice
+    run = trace(solve, 4, puzzle=Queens(4), watch=lambda v: [ord(x) - 97 for x in v["state"]])
+    assert run.profile == [1, 4, 6, 4, 2]
+    assert "TypeError" in trace(solve, 4, puzzle=Queens(4), watch=lambda v: v["n"][0])._tree.advice
+    with pytest.raises(ValueError, match="There are: n, state, c"):
+        trace(solve, 4, puzzle=Queens(4), watch="board")
+
+
+@pytest.mark.parametrize("watch", [lambda v: v["self"].board, "self.board", None])
+def test_watching_an_attribute(watch):
+    solver = cell(f"""{SAFE}
+class Solver:
+    __slots__ = ("board",)
+    def run(self, n):
+        for c in range(n):
+            if safe(self.board, c):
+                self.board.append(c)
+                self.run(n)
+                del self.board[-1]
+""")["Solver"]()
+    solver.board = []
+    assert trace(solver.run, 4, puzzle=Queens(4), watch=watch).profile == [1, 4, 6, 4, 2]
+
+
+def test_a_sudoku_among_the_arguments_is_the_puzzle():
+    assert trace(sudoku.solve, read_sudoku(PUZZLE)).profile == [1] * 52
+
+
+@pytest.mark.parametrize("digit", ["int", "str"])
+def test_sudoku_on_a_grid_that_is_changed_in_place(digit):
+    puzzle = read_sudoku(PUZZLE)
+    space = cell(f"""
+    def blank(grid):
+        for r in range(9):
+            for c in range(9):
+                if grid[r][c] == {digit}(0):
+                    return r, c
+    def possible(grid, r, c, d):
+        box = [grid[r - r % 3 + i][c - c % 3 + j] for i in range(3) for j in range(3)]
+        return d not in grid[r] and d not in [row[c] for row in grid] and d not in box
+    def solve(grid):
+        spot = blank(grid)
+        if spot is None:
+            return True
+        r, c = spot
+        for d in map({digit}, range(1, 10)):
+            if possible(grid, r, c, d):
+                grid[r][c] = d
+                if solve(grid):
+                    return True
+                grid[r][c] = {digit}(0)
+        return False
+    grid = [list(map({digit}, row)) for row in {puzzle.rows}]
+    """)
+    run = trace(space["solve"], space["grid"], puzzle=puzzle)
+    assert run.result is True and run.profile[-1] == 1 and len(run.profile) == 52
+    assert sum(run.profile) == sum(step.site.text == "solve" for step in run.steps)
+    story = story_of(run)
+    told = [story.say(index) for index in range(60)]
+    assert "2 in row 0, column 2" not in told[0]
+    assert "1 in row 0, column 3 clashes with the 1 in row 0, column 2, in the same row." in told
+
+
+def test_a_small_class_gets_the_whole_stepper():
+    space = cell("""
+    class Triangle:
+        def marks(self, value):
+            return value.items()
+        def clashes(self, marks):
+            return [p for p in marks for q in marks if p != q and p[1] == q[1]]
+        def is_solution(self, marks):
+            return len(marks) == 3
+    def colour(done):
+        for corner in "ABC"[len(done):][:1]:
+            for paint in ["red", "green", "blue"]:
+                if paint not in done.values():
+                    colour({**done, corner: paint})
+    """)
+    run = trace(space["colour"], {}, puzzle=space["Triangle"]())
+    assert run.profile == [1, 3, 6, 6]
+    assert "('B', 'red') clashes with ('A', 'red')." in sentences(run)
