@@ -63,6 +63,7 @@ def contents(notebooks: dict[str, NotebookNode]) -> NotebookNode:
         f'<li><a href="{quote(name)}.html">{escape(title(name, notebook))}</a></li>'
         for name, notebook in notebooks.items()
     )
-    text = f'# Combinatorial search\n\n<ul class="contents">{items}</ul>'
+    note = "Steppers and quizzes work here. To run a cell, open the course with `combsearch lab`."
+    text = f'# Combinatorial search\n\n<ul class="contents">{items}</ul>\n\n{note}'
     index: NotebookNode = new_notebook(cells=[new_markdown_cell(text)])
     return index

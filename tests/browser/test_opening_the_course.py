@@ -29,14 +29,14 @@ def step_the_queens(tab):
     stepper = tab.page.locator(".cs-stepper:has(button)").first
     status, next_, back = stepper.get_by_role("status"), *buttons(stepper)
     expect(status).not_to_be_empty()
-    start = status.inner_text()
+    start = status.text_content()
     next_.click()
     expect(status).not_to_have_text(start)
     back.click()
     expect(status).to_have_text(start)
     for _ in range(30):
         next_.click()
-        if "attacked by the queen" in status.inner_text():
+        if "attacked by the queen" in status.text_content():
             break
     expect(status).to_contain_text("attacked by the queen")
     assert tab.errors + tab.kernel_errors() == []

@@ -1,6 +1,7 @@
 // Deal the paragraphs and code cells of <main> out to slides, by measuring them, and turn the slides.
 
 const ROOM = 604; // the height of a slide's content, in pixels
+const STAGE = 676; // the same for a stepper, which has a slide to itself
 const deck = document.querySelector("main");
 const slides = [];
 let section = document.title;
@@ -41,7 +42,7 @@ function parts(idea, spare) {
 // Nothing follows a question on its slide, since what follows is often the answer.
 function place(idea, spare) {
   const isSecondRun = idea.some(isCell) && last().querySelector(".jp-OutputArea-output");
-  if (isSecondRun || last().querySelector(".celltag_question") || !fits(last(), idea, 0.88)) {
+  if (isSecondRun || last().querySelector(".celltag_question, .cs-stepper") || !fits(last(), idea, 0.88)) {
     const pieces = parts(idea, spare);
     if (pieces.length) return pieces.forEach((piece) => place([piece], spare));
     if (!isBlank()) slides.push(makeSlide(section));
@@ -59,7 +60,15 @@ function deal(blocks) {
     }
     if (isHeading(block)) section = block.textContent;
     const leadsIn = next && !isHeading(next) && (isCell(next) || /:\s*$/.test(block.textContent));
-    place(leadsIn && block.matches("p") ? [block, blocks.shift()] : [block], spare.lastChild);
+    const idea = leadsIn && block.matches("p") ? [block, blocks.shift()] : [block];
+    const steppers = [...idea.at(-1).querySelectorAll(".jp-OutputArea-child:has(.cs-stepper)")];
+    steppers.forEach((stepper) => stepper.remove());
+    place(idea, spare.lastChild);
+    for (const stepper of steppers) {
+      slides.push(makeSlide(""));
+      slides.at(-1).classList.add("stage");
+      last().append(stepper);
+    }
   }
   spare.remove();
 }
@@ -67,7 +76,8 @@ function deal(blocks) {
 // Shrinks a slide until it fits. It runs again when the reader unfolds an answer.
 function fit(content) {
   content.style.zoom = 1;
-  const overflows = () => height(content) > ROOM || content.scrollWidth > content.clientWidth + 1;
+  const room = content.matches(".stage *") ? STAGE : ROOM;
+  const overflows = () => height(content) > room || content.scrollWidth > content.clientWidth + 1;
   while (overflows() && content.style.zoom > 0.3) content.style.zoom *= 0.97;
 }
 
