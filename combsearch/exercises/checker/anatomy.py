@@ -19,11 +19,15 @@ def is_own(filename: str) -> bool:
 
 def instructions(code: CodeType) -> list[tuple[str, Any]]:
     """What the code does, whatever its comments, layout and docstring."""
-    return [
-        (op.opname, instructions(op.argval) if isinstance(op.argval, CodeType) else op.argval)
-        for op in dis.get_instructions(code)
-        if op.opname not in IDLE
-    ]
+    found: list[tuple[str, Any]] = []
+    for op in dis.get_instructions(code):
+        if "_FAST" in op.opname:  # Python 3.13 fuses two of these if they are on one line
+            found += [("FAST", x) for x in (op.argval if type(op.argval) is tuple else [op.argval])]
+        elif isinstance(op.argval, CodeType):
+            found += instructions(op.argval)
+        elif op.opname not in IDLE:
+            found.append((op.opname, "jump" if op.opcode in dis.hasjrel else op.argval))
+    return found
 
 
 def is_blank(fn: FunctionType) -> bool:
