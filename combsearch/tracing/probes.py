@@ -184,7 +184,8 @@ class AddProbes(ast.NodeTransformer):
         in_place = isinstance(node, ast.AugAssign) and not isinstance(node.value, ast.Constant)
         assigns = isinstance(node, ast.Assign | ast.AugAssign) and not in_place
         about["quiet"] = assigns and self.plan.is_quiet(node)
-        text, value = ast.unparse(node), None
+        text = ast.unparse(node)
+        value: ast.expr | None = None
         self.visit(node)
         match node:
             case ast.Assign([ast.Name(name)]) | ast.AugAssign(ast.Name(name)):
@@ -198,7 +199,7 @@ class AddProbes(ast.NodeTransformer):
                     value = _recorder("kept")
         return [node, self.note("run", node, text, value, **about)]
 
-    def scan(self, loop: Any, setup: list[ast.stmt]) -> ast.stmt:
+    def scan(self, loop: ast.For | ast.While, setup: list[ast.stmt]) -> ast.stmt:
         """A folded loop: one step, at whichever exit it takes."""
         parts = [*setup, *syntax.repeated(loop), *([loop.target] if type(loop) is ast.For else [])]
         binds = tuple(dict.fromkeys(syntax.assigned(*parts)))

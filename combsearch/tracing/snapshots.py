@@ -152,7 +152,7 @@ def as_text(value: Any, room: int = 70) -> str:
     >>> as_text({"b", "a"}), as_text(list(range(100)), room=12)
     ("{'a', 'b'}", '[0, 1, 2, 3, … 100 items]')
     """
-    kind = type(value)
+    kind: Any = type(value)
     if kind is Label and not value.size:
         return str(value.text)
     if kind is str or kind is bytes:
@@ -162,7 +162,7 @@ def as_text(value: Any, room: int = 70) -> str:
     if value is None or kind in (int, bool, float, complex, range, Sudoku):
         return repr(value)
     if kind is Label:
-        left, right = value.text
+        left, right = tuple(str(value.text))
         start = (
             [as_text(x, room - 12) for x in value.start[:2]] if type(value.start) is tuple else []
         )
@@ -188,7 +188,7 @@ def _is_small_array(value: Any) -> bool:
 
 def _container_text(value: Any, room: int) -> str:
     base = _base(value)
-    size, (left, right) = base.__len__(value), BRACKETS[base]
+    size, (left, right) = base.__len__(value), tuple(BRACKETS[base])
     if base is dict:
         parts = [(f"{as_text(k, room - 8)}: ", x) for k, x in islice(dict.items(value), 40)]
     elif base in (set, frozenset):

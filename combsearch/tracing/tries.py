@@ -91,7 +91,7 @@ def _recipe(site: Site, visits: dict[Node, list[Step]]) -> Sequence[Term] | None
     terms = {term: [term.of(*sample) for sample in samples] for term in _terms(samples)}
 
     def covers(columns: Sequence[int], recipe: Sequence[Term]) -> bool:
-        named = set(zip((node for _, node in samples), *map(terms.get, recipe), strict=True))  # type: ignore[arg-type]
+        named = set(zip((node for _, node in samples), *map(terms.get, recipe), strict=True))
         wanted = {(node, *(mark[i] for i in columns)) for node, mark in placed}
         return len(wanted & named) >= 0.9 * len(wanted)
 

@@ -3,6 +3,7 @@
 from functools import lru_cache
 from html import escape
 from itertools import groupby
+from typing import Any
 
 from pygments.lexers.python import PythonLexer
 from pygments.token import Token
@@ -12,7 +13,7 @@ from combsearch.tracing.recorder import Call, Step
 from combsearch.tracing.snapshots import FUNCTION, as_text
 from combsearch.widgets.story import SearchStory, Story, bindings
 
-COLOURS = {
+COLOURS: dict[Any, str] = {
     Token.Keyword: "keyword",
     Token.Operator.Word: "keyword",
     Token.Name.Function: "name",
@@ -22,6 +23,7 @@ COLOURS = {
     Token.Comment: "comment",
 }
 WHOLE_CALL_TREE = 15  # calls; a larger tree shows only the way to the current call
+VARIABLES_ROOM = 260  # characters
 NEARBY = 100  # lines of a long function
 
 
@@ -89,24 +91,21 @@ def _spans(line: str, colours: list[str], start: int, end: int | None) -> str:
 def variables_pane(story: Story, index: int) -> str:
     """Each variable, in bold if this step changed it."""
     step, before = story.step(index), story.step(max(index - 1, 0))
-    earlier = before.variables if before.call is step.call else None
+    earlier = before.variables if before.call is step.call else step.variables
+    constants = [name for name in step.site.scope.shared if name.isupper()]
+    shown = {k: x for k, x in step.variables.items() if x is not FUNCTION and k not in constants}
+    texts = {name: f"{name} = {as_text(value, 50)}" for name, value in shown.items()}
+    for name, value in shown.items():  # the oldest give way to the loop variables
+        if sum(map(len, texts.values())) > VARIABLES_ROOM:
+            texts[name] = f"{name} = {as_text(value, 0)}"
     rows = []
-    for name, value in step.variables.items():
-        is_constant = name.isupper() and name in step.site.scope.shared
-        if value is not FUNCTION and not is_constant:
-            changed = name in step.site.binds and step.site.kind != "scan"
-            changed |= (
-                earlier is not None
-                and earlier.get(name, FUNCTION) is not value
-                and type(value) is not int
-            )
-            text = escape(f"{name} = {as_text(value, 56)}", quote=False)
-            rows.append(
-                f"<div><b>{text}</b></div>"
-                if changed and index < story.last
-                else f"<div>{text}</div>"
-            )
-    return "".join(rows)
+    for name, text in texts.items():
+        is_bound = name in step.site.binds and step.site.kind != "scan"
+        old, new = earlier.get(name, FUNCTION), shown[name]
+        is_new = old is not new and as_text(old, 200) != as_text(new, 200)
+        html = escape(text, quote=False)
+        rows.append(f"<b>{html}</b>" if (is_bound or is_new) and index < story.last else html)
+    return "".join(f"<div>{row}</div>" for row in rows)
 
 
 def board_pane(story: SearchStory, index: int) -> str:

@@ -36,6 +36,8 @@ def _menu(name: str, values: Iterable[Any]) -> ipywidgets.Dropdown:
 
 
 class Picker(ipywidgets.VBox):  # type: ignore[misc]
+    children: tuple[ipywidgets.Widget, ...]
+
     def __init__(self, fn: Callable[..., Any], menus: list[ipywidgets.Dropdown]) -> None:
         super().__init__()
         self._fn, self._menus, self._row = fn, menus, ipywidgets.HBox(menus)

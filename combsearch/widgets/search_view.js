@@ -59,6 +59,7 @@ class SearchView {
       this.showCounts(cursor, frame.counts);
       this.fitBoard();
     } else reveal(this.side.parentNode, this.side.querySelector(".cs-collected") ?? this.side.querySelector(".cs-now"));
+    reveal(this.variables, [...this.variables.querySelectorAll("b")].at(-1));
     reveal(this.code, this.code.querySelector(".cs-now"));
   }
 

@@ -66,7 +66,7 @@ def test_the_queens_notebook_runs_and_steps(lab):
     titles = page.locator(".cs-stepper:not(.cs-compare) .cs-title")
     expect(titles.filter(has_text="solutions(").first).to_be_attached()
     index = page.locator(".cs-stepper").evaluate_all(
-        "all => all.findIndex(x => x.querySelector('.cs-title').textContent.startsWith('solutions('))"
+        "all => all.findIndex(x => x.querySelector('.cs-title').innerText.startsWith('solutions'))"
     )
     stepper = Stepper(page, index)
     walk(stepper, lambda: stepper.next_until("is attacked by the queen"))
@@ -216,7 +216,8 @@ CONTRAST = """root => {
     const hasText = x => [...x.childNodes].some(n => n.nodeType === 3 && n.data.trim());
     return [...root.querySelectorAll(":not(svg *, option)")].filter(hasText).map(element => {
         const behind = [];
-        for (let x = element; x; x = x.parentElement) behind.unshift(getComputedStyle(x).backgroundColor);
+        for (let x = element; x; x = x.parentElement)
+            behind.unshift(getComputedStyle(x).backgroundColor);
         const pair = [luminance(behind), luminance([...behind, getComputedStyle(element).color])];
         return [Math.max(...pair) / Math.min(...pair), element.outerHTML.slice(0, 80)];
     }).sort((a, b) => a[0] - b[0])[0];
