@@ -311,6 +311,7 @@ def test_a_solution_is_set_aside_but_a_full_puzzle_is_kept(text, expected):
         (table([[d for d in row if d] for row in OTHER], " "), "cells"),
         ("", "empty"),
         ("Dear Sir", "no puzzle"),
+        (",,,\n\n" * 4 + "²²\n", "line"),
         (b"PK\x03\x04\0\0\x08", "not text"),
         ("puzzles/top95.txt", "pass Path('puzzles/top95.txt')"),
         ([*GRID[:3], GRID[3][1:], *GRID[4:]], "Row 4 has 8 cells"),

@@ -61,7 +61,7 @@ def stack(block: list[Line], lines: list[str], rows: list[str], size: int | None
     """Grids from rows of one width, or none if a line would be left over."""
     width, shape = shape_of(lines, rows)
     every = [i for i, letter in enumerate(shape) if letter in "Ro"]
-    if not every or "?" in shape or re.search(r"n([ -]*+n){3}", shape):
+    if not width or not every or "?" in shape or re.search(r"n([ -]*+n){3}", shape):
         return []
     if width > 16 or width == 16 and (size == 4 or not size and are_4x4([rows[i] for i in every])):
         numbers = [lines[i] for i, letter in enumerate(shape) if letter == "n" and i > every[0]]
