@@ -107,6 +107,17 @@ function gridHtml([height, width]) {
   return label("") + all.map(label).join("") + all.map(row).join("");
 }
 
+// The tab keeps the board last worked on, so that neither running the cell again nor restarting
+// the kernel loses it. This stores `board`, if given, and returns what is stored.
+function lastBoard(board) {
+  try {
+    if (board) sessionStorage.setItem("combsearch-sudoku", JSON.stringify(board));
+    return JSON.parse(sessionStorage.getItem("combsearch-sudoku"));
+  } catch {
+    return null; // some front ends forbid storage
+  }
+}
+
 function base64(blob) {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
@@ -121,12 +132,13 @@ function render({ model, el }) {
   root.innerHTML = PAGE;
   el.append(root);
   keepKeys(root);
-  const ask = connect(model);
+  const ask = connect(model, el);
   const $ = (selector) => root.querySelector(selector);
   const field = (name) => $(`[name=${name}]`);
   const grid = $(".board");
 
-  const history = [model.get("earlier"), model.get("board")].filter((board) => board.cells);
+  const [earlier, start] = [lastBoard(), model.get("board")];
+  const history = earlier && !same(earlier, start) ? [earlier, start] : [start];
   let now = history.length - 1;
   let cursor = 0;
   let shown = {}; // the last message: { say, bad, cell, because, offers }
@@ -209,6 +221,7 @@ function render({ model, el }) {
   }
 
   function save() {
+    lastBoard(board());
     model.set("board", board());
     model.save_changes();
   }

@@ -7,7 +7,7 @@ import re
 from base64 import b64decode
 from collections.abc import Callable
 from itertools import chain, islice
-from typing import Any, ClassVar
+from typing import Any
 
 import ipywidgets
 import traitlets
@@ -80,13 +80,10 @@ class SudokuBoard(Widget):
     _esm = assets("base.js", "sudoku_playground.js")
     _css = assets("base.css", "sudoku_playground.css")
     board = traitlets.Dict().tag(sync=True)
-    earlier = traitlets.Dict().tag(sync=True)  # where the first Undo leads, if anywhere
-    _last_edited: ClassVar[Json] = {}  # so that running the cell again loses no entries
 
     def __init__(self, puzzle: Sudoku, step_through: Callable[[Sudoku], Json]) -> None:
-        super().__init__(board=to_json(puzzle), earlier=dict(self._last_edited))
+        super().__init__(board=to_json(puzzle))
         self._step_through, self._puzzles = step_through, [puzzle]
-        self.observe(lambda change: self._last_edited.update(change["new"]), "board")
 
     def _still(self) -> str:
         return (
