@@ -297,9 +297,9 @@ NOTHING_YET = Quiz(
         "def square(n):\n"
         "    print(n)\n"
         "    return n * n\n\n"
-        "squares = (square(n) for n in [1, 2, 3])\n"
+        "results = (square(n) for n in [1, 2, 3])\n"
         'print("ready")\n'
-        "first = next(squares)"
+        "first = next(results)"
     ),
     options=[
         Wrong(
@@ -312,7 +312,7 @@ NOTHING_YET = Quiz(
         ),
         Right(
             "ready, 1",
-            """Making the generator calls `square` for nothing. `next` runs it just far enough to
+            """Making the generator does not call `square` at all. `next` runs it far enough to
             get one element. Nobody asks for the others, so they are never made.""",
         ),
         Wrong(

@@ -328,25 +328,24 @@ CAN_SPELL = Exercise(
 
 SAME_ELEMENTS = Quiz(
     name="same_elements",
-    question="The same three numbers, written in two orders. What do the two comparisons give?",
-    code="[1, 2, 3] == [3, 2, 1], {1, 2, 3} == {3, 2, 1}",
+    question="The same three numbers, written in two orders. What does this print?",
+    code="print([1, 2, 3] == [3, 2, 1])\nprint({1, 2, 3} == {3, 2, 1})",
     options=[
         Wrong(
-            "`(True, True)`",
+            "`True`, `True`",
             "Lists are compared position by position, and these two differ at position 0.",
         ),
         Right(
-            "`(False, True)`",
+            "`False`, `True`",
             """A list records where each element is. A set records only which elements it has, so
             the order in which you wrote them is lost.""",
         ),
         Wrong(
-            "`(False, False)`",
+            "`False`, `False`",
             """That would be so if a set remembered the order in which it was written. Is there a
             value that is in one of these sets and not in the other?""",
         ),
     ],
-    proof=lambda: ([1, 2, 3] == [3, 2, 1], {1, 2, 3} == {3, 2, 1}),
 )
 
 HALVING = Quiz(

@@ -263,7 +263,6 @@ def right_option(name):
 @pytest.mark.parametrize(
     ("name", "notebook"),
     [
-        ("same_elements", None),
         ("halving", None),
         ("cost_of_in", "01_sets.ipynb"),
         ("letters", None),
@@ -285,9 +284,10 @@ def test_the_code_shown_raises_the_right_option(name):
     assert raised.typename in right_option(name)
 
 
-def test_nothing_yet_prints_the_right_option(capsys):
-    run_quiz("nothing_yet")
-    assert capsys.readouterr().out.split() == right_option("nothing_yet").split(", ")
+@pytest.mark.parametrize("name", ["same_elements", "nothing_yet"])
+def test_the_code_shown_prints_the_right_option(name, capsys):
+    run_quiz(name)
+    assert capsys.readouterr().out.split() == right_option(name).split(", ")
 
 
 def test_an_early_filter_gives_the_same_list():
