@@ -54,7 +54,10 @@ def for_reading(cell: NotebookNode) -> NotebookNode:
 
 
 def on_slides(cell: NotebookNode) -> bool:
-    """JupyterLab's property inspector lets a lecturer keep a cell off the slides."""
+    """Imports stay off the slides, and so does what a lecturer has marked in JupyterLab."""
+    lines = filter(None, cell.source.splitlines())
+    if cell.cell_type == "code" and all(line.startswith(("import ", "from ")) for line in lines):
+        return False
     return cell.metadata.get("slideshow", {}).get("slide_type") not in ("skip", "notes")
 
 

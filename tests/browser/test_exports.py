@@ -82,7 +82,7 @@ def test_every_slide_fits_the_screen_at_a_size_that_can_be_read(page, export):
     for deck in lessons(export / "slides"):
         page.goto(deck.as_uri())
         slides = page.evaluate(MEASURE)
-        assert len(slides) > 1
+        assert slides
         misfits += [
             (deck.name, x) for x in slides if x["over"] > 1 or x["zoom"] < 0.6 or x["empty"]
         ]
@@ -130,7 +130,7 @@ def test_sample_slides_hold_one_idea_each_and_lose_nothing(page, sample):
     places = [slide_of(f"Paragraph {i}.") for i in range(len(PARAGRAPHS))]
     assert places == sorted(places) and len(set(places)) > 2
     assert slide_of("line 16\nline 17") == slide_of("print('line 17')") + 1
-    assert not any("An aside." in slide for slide in slides)
+    assert not any("An aside." in slide or "import" in slide.split() for slide in slides)
     assert "An aside." in (sample / "html/sample.html").read_text(encoding="utf-8")
 
 

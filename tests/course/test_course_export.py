@@ -10,11 +10,12 @@ import time
 import nbformat
 import psutil
 import pytest
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from combsearch.cli import main
 from combsearch.course import export
 from combsearch.course.answers import with_answer
+from combsearch.course.pages import web_pages
 from combsearch.exercises.checker import Right
 from combsearch.exercises.checker.catalogue import exercises, quizzes
 
@@ -83,6 +84,13 @@ def test_pages_embed_their_steppers_and_link_to_pages(exported, copy):
     assert 'href="a.html#One"' in page
     assert 'href="other.ipynb"' in page  # not in the course, so there is no page to point at
     assert "<title>One &lt;b&gt;</title>" in page
+
+
+def test_a_picture_keeps_its_alt_text(tmp_path):
+    metadata = {"image/png": {"alt": "1 < 2"}}
+    picture = new_output("display_data", {"image/png": "AAAA"}, metadata=metadata)
+    notebook = new_notebook(cells=[new_code_cell("plot", outputs=[picture])])
+    assert b'<img alt="1 &lt; 2"' in web_pages({"a": notebook}, tmp_path, slides=False)["a.html"]
 
 
 def test_an_answer_replaces_the_def_alone():
