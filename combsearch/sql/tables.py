@@ -103,8 +103,11 @@ class Database:
         connection.create_function("length", 1, self.length, deterministic=True)
         for table in self.tables:
             columns = table.columns or {'"value"': table.items}
-            # The columns have no type, or SQLite would convert between "1" and 1.
-            connection.execute(f"CREATE TABLE {table.name} ({', '.join(columns)})")
+            # A field has no type, or SQLite would convert between "1" and 1. The owner needs
+            # the type of a rowid, or its index would go unused.
+            fields = {name for name, _ in table.fields.values()}
+            typed = [x if x in fields or x != '"owner"' else f"{x} INTEGER" for x in columns]
+            connection.execute(f"CREATE TABLE {table.name} ({', '.join(typed)})")
             marks = ", ".join("?" * len(columns))
             rows = zip(*(map(self.store, values) for values in columns.values()), strict=True)
             connection.executemany(f"INSERT INTO {table.name} VALUES ({marks})", rows)

@@ -184,6 +184,18 @@ def test_the_lectures_query_scans_one_table_and_its_work_is_linear():
     assert 9 < translated.work(*catalogue(3000)) / translated.work(*catalogue(300)) < 11
 
 
+@pytest.mark.parametrize(
+    "comprehension",
+    [
+        "[(a, b) for m in t for a in m.actors for b in m.actors if a < b]",
+        "[m.title for m in t if all(a.startswith('P') for a in m.actors)]",
+        "{m.title for m in t if not any(k.title == m.title + '!' for k in t)}",
+    ],
+)
+def test_a_loop_over_a_list_field_or_a_look_up_takes_linear_work(comprehension):
+    assert to_sql(query(comprehension)).work(catalogue(300)[2]) < 20 * 300
+
+
 def test_work_counts_the_rows_loaded_and_the_rows_visited():
     table = rows([(1, 1), (2, 2), (3, 3)])
     assert to_sql(query("[1 for r in t for q in t]")).work(table) == 3 + 3 + 9
