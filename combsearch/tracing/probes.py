@@ -140,7 +140,7 @@ class AddProbes(ast.NodeTransformer):
             following = next((x for x in statements[index:] if not _is_setup(x)), None)
             if following not in self.plan.folded:
                 rewritten += self.statement(statement)
-            elif statement is following:
+            elif isinstance(statement, ast.For | ast.While):
                 rewritten += [*setup, self.scan(statement, setup)]
                 setup = []
             else:

@@ -1,0 +1,61 @@
+"""The docs' examples run, their links lead somewhere, and the reference is whole."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import combsearch
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+EXAMPLES = {
+    f"{page.name}:{number}": code
+    for page in PAGES
+    for number, code in enumerate(re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.S))
+}
+
+
+def prose(page):
+    return re.sub("```.*?```", "", page.read_text("utf-8"), flags=re.S)
+
+
+def anchors(page):
+    headings = re.findall("^#+ (.*)", prose(page), re.M)
+    return {re.sub(r"[^\w -]", "", x).lower().replace(" ", "-") for x in headings}
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_the_example_runs(name, tmp_path):
+    (tmp_path / "puzzles.txt").write_text("1.....2..3.....4\n")
+    (tmp_path / "example.py").write_text(EXAMPLES[name], "utf-8")
+    run = subprocess.run([sys.executable, "example.py"], cwd=tmp_path, capture_output=True)
+    assert run.returncode == 0, run.stderr.decode()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!https://)([^)#]*)#?([^)]*)\)", prose(page)):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), anchor
+
+
+def test_the_readme_leads_to_every_page_and_notebook():
+    for file in [*PAGES[1:], *ROOT.glob("notebooks/*.ipynb")]:
+        assert f"({file.relative_to(ROOT).as_posix()})" in prose(PAGES[0])
+
+
+def test_the_reference_has_every_public_name():
+    reference = prose(ROOT / "docs" / "reference.md")
+    for name in combsearch.__all__:
+        assert getattr(combsearch, name) and re.search(rf"`{name}\b", reference), name
+
+
+def test_importing_the_package_loads_nothing_heavy():
+    code = "import sys; from combsearch import trace, read_sudoku; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "combsearch.tracing.trace" in loaded
+    assert not {"numpy", "matplotlib", "IPython"} & set(loaded)
