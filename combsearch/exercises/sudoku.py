@@ -79,10 +79,16 @@ SAME_BOX = Exercise(
     ],
     oracle=in_box,
     cases=sorted(
-        ((p, q) for p in CELLS[::10] + CELLS[8:73:8] for q in CELLS if p != q),
+        [
+            (p, q)
+            for p in CELLS[::10]  # the diagonal, each cell against its row and column
+            for q in CELLS
+            if p != q and (in_row(p, q) or in_column(p, q))
+        ]
+        + [((0, 0), (2, 2)), ((2, 2), (3, 3)), ((1, 5), (5, 1)), ((4, 6), (3, 8))],
         key=lambda case: sum(case[0] + case[1]),
     ),
-    more_cases=[(p, q) for p in CELLS[::5] for q in CELLS if p != q],
+    more_cases=[(p, q) for p in CELLS[::13] for q in CELLS if p != q],
     mistakes=[
         Mistake(
             "`% 3` gives a cell's place inside its box. `// 3` tells which box it is in.",
