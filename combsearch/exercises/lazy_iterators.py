@@ -140,6 +140,14 @@ def _digits(char: str) -> str:
     return LOOKALIKES.get(char.lower(), "")
 
 
+def _runs_past_the_base_case(word: str) -> Iterator[str]:
+    if not word:
+        yield ""
+    for first in word[0] + _digits(word[0]):
+        for rest in _runs_past_the_base_case(word[1:]):
+            yield first + rest
+
+
 DIGIT_SWAPS = Exercise(
     starter='''
         def my_digit_swaps(word):
@@ -176,6 +184,11 @@ DIGIT_SWAPS = Exercise(
             """Nothing comes out at all. The empty word has one spelling, so the base case must
             `yield ""`. In a generator, `return ""` hands over nothing.""",
             like=lambda word: iter(()),
+        ),
+        Mistake(
+            """The empty word has no first character, so a base case must stop the call before it
+            gets that far. `yield ""` only pauses: put `return` after it.""",
+            like=_runs_past_the_base_case,
         ),
         Mistake(
             "You miss the lookalikes of a capital. Look up the small letter.",

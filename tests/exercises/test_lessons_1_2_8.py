@@ -59,16 +59,18 @@ def roots(test="a < b and c <= n", third="c"):
     """
 
 
-def swaps(firsts="w[0] + LOOKALIKES.get(w[0].lower(), '')", base="yield ''", rest="again(w[1:])"):
+def swaps(
+    firsts="w[0] + LOOKALIKES.get(w[0].lower(), '')",
+    base="yield ''; return",
+    rests="my_digit_swaps(w[1:])",
+):
     return f"""
-        again = my_digit_swaps
         if w == "":
             {base}
-        else:
-            shorter = again(w[1:])
-            for first in {firsts}:
-                for rest in {rest}:
-                    yield first + rest
+        shorter = my_digit_swaps(w[1:])
+        for first in {firsts}:
+            for rest in {rests}:
+                yield first + rest
     """
 
 
@@ -193,13 +195,14 @@ PROGRAMS = {
     "digit_swaps(w)": [
         (swaps(), RIGHT),
         ("return map(''.join, product(*[c + LOOKALIKES.get(c.lower(), '') for c in w]))", RIGHT),
-        (swaps(base="return ''"), "base case must"),
+        (swaps(base="return ''"), "hands over nothing"),
+        (swaps(base="yield ''"), "only pauses"),
         (swaps("w[0] + LOOKALIKES.get(w[0], '')"), "of a capital"),
         (swaps("w[0].lower() + LOOKALIKES.get(w[0].lower(), '')"), "into small letters"),
         (swaps("LOOKALIKES.get(w[0].lower(), w[0])"), "always swap"),
         (swaps("{w[0], LOOKALIKES.get(w[0].lower(), w[0])}"), "two alternatives"),
         (swaps("w[0] + LOOKALIKES[w[0].lower()]"), "Not every letter"),
-        (swaps(rest="shorter"), "uses up its generator"),
+        (swaps(rests="shorter"), "uses up its generator"),
     ],
     "gaps(xs)": [
         (gaps(), RIGHT),
