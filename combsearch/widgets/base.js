@@ -7,12 +7,15 @@ const GONE = "The kernel has restarted. Run the cell again.";
 function connect(model, element) {
   const waiting = new Map();
   let isGone = false;
-  model.on("msg:custom", ({ id, reply, error }) => {
+  const receive = ({ id, reply, error }) => {
     const promise = waiting.get(id);
     waiting.delete(id);
     if (error) promise?.reject(new Error(error));
     else promise?.resolve(reply);
-  });
+  };
+  const listening = model.widget_manager
+    .get_model(model.get("_mailbox_id"))
+    .then((mailbox) => mailbox.on("msg:custom", receive));
   model.on("comm_live_update", () => {
     if (isGone) return;
     isGone = true;
@@ -25,7 +28,7 @@ function connect(model, element) {
       if (isGone) return reject(new Error(GONE));
       const id = Math.random().toString(36); // two views of one widget hear each other's replies
       waiting.set(id, { resolve, reject });
-      model.send({ id, request });
+      listening.then(() => model.send({ id, request })).catch(reject);
     });
 }
 

@@ -4,6 +4,8 @@ from pathlib import Path
 from typing import Any
 
 import anywidget
+import ipywidgets
+import traitlets
 
 
 def assets(*names: str) -> str:
@@ -14,8 +16,13 @@ def assets(*names: str) -> str:
 class Widget(anywidget.AnyWidget):
     """A subclass sets `_esm` and `_css`, and writes `_still` and `_reply`."""
 
+    # Replies go by a plain widget. anywidget drops every message to a widget whose script took
+    # over two seconds to load, as it can when a slow machine runs a whole notebook.
+    _mailbox_id = traitlets.Unicode().tag(sync=True)
+
     def __init__(self, **state: Any) -> None:
-        super().__init__(**state)
+        self._mailbox = ipywidgets.Widget()
+        super().__init__(_mailbox_id=self._mailbox.model_id, **state)
         self.on_msg(self._receive)
 
     def _still(self) -> str:
@@ -28,9 +35,9 @@ class Widget(anywidget.AnyWidget):
 
     def _receive(self, _widget: object, message: dict[str, Any], _buffers: object) -> None:
         try:
-            self.send({"id": message["id"], "reply": self._reply(message["request"])})
+            self._mailbox.send({"id": message["id"], "reply": self._reply(message["request"])})
         except Exception as error:  # JupyterLab would hide it, so the widget shows it
-            self.send({"id": message["id"], "error": f"{type(error).__name__}: {error}"})
+            self._mailbox.send({"id": message["id"], "error": f"{type(error).__name__}: {error}"})
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}>"  # the default holds an address, which nbval compares

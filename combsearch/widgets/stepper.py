@@ -9,7 +9,7 @@ import os
 import secrets
 from collections.abc import Callable
 from copy import deepcopy
-from typing import Any
+from typing import Any, ClassVar
 
 import traitlets
 
@@ -25,6 +25,7 @@ from combsearch.widgets.story import SearchStory, Story, story_of
 SCRIPT = assets("base.js", "tree.js", "search_view.js", "stepper.js")
 STYLE = assets("base.css", "stepper.css")
 EMBED_WHOLE, EMBED_START = 50, 10  # pages: an export holds a short run whole, or a long one's start
+MOST_KEPT = 600_000  # steps. Jupyter never frees a widget, so old steppers give up their traces.
 Search = Callable[..., Any] | tuple[Any, ...]
 
 
@@ -72,18 +73,27 @@ def _record(fn: Any, args: tuple[Any, ...], options: dict[str, Any]) -> tuple[St
 
 class Stepper(Widget):
     _esm, _css = SCRIPT, STYLE
+    _recent: ClassVar[list["Stepper"]] = []
     _film: Any = traitlets.Dict().tag(sync=True)
 
     def __init__(self, runs: list[tuple[Story, str]]) -> None:
         self._runs, self._stories = runs, [story for story, _ in runs]
+        self._size = sum(story.last for story in self._stories)
+        self._title = " and ".join(f"{title}, {story.last + 1:,} steps" for story, title in runs)
         film = {
             "searches": [frames.outline(*run) for run in runs],
             "pageSize": frames.PAGE,
             "pages": [frames.page(self._stories, 0)],  # shown without asking the kernel
         }
         super().__init__(_film=film)
+        self._recent.append(self)
+        while sum(x._size for x in self._recent) - self._size > MOST_KEPT:
+            oldest = self._recent.pop(0)
+            oldest._runs = oldest._stories = []
 
     def _reply(self, request: dict[str, Any]) -> Any:
+        if not self._stories:
+            raise MemoryError("this run has made room for newer ones. Run the cell again.")
         if "page" in request:
             return frames.page(self._stories, request["page"])
         story = self._stories[0]
@@ -111,5 +121,4 @@ class Stepper(Widget):
         )
 
     def __repr__(self) -> str:
-        runs = " and ".join(f"{title}, {story.last + 1:,} steps" for story, title in self._runs)
-        return f"Stepper for {runs}. Run the cell to step through it."
+        return f"Stepper for {self._title}. Run the cell to step through it."

@@ -204,6 +204,14 @@ def test_editing_rerunning_picking_and_restarting(lab):
     eight.says("Run the cell again")
 
 
+def test_a_slow_start_does_not_cut_it_off_from_the_kernel(lab):
+    lab.page.add_init_script("""const timeout = AbortSignal.timeout;
+        AbortSignal.timeout = (ms) => timeout.call(AbortSignal, ms === 2000 ? 0 : ms)""")
+    stepper = Stepper(lab.run_cells(IMPORTS, FOUR))
+    stepper.root.press("End")
+    stepper.says("Finished")
+
+
 # The least contrast of any text with what lies behind it, as WCAG measures it.
 CONTRAST = """root => {
     const pen = document.createElement("canvas").getContext("2d", {willReadFrequently: true});

@@ -107,6 +107,14 @@ def test_predict_explains_each_kind_of_wrong_guess():
     assert stepper._reply({"cursor": born[-1]}) is None
 
 
+def test_old_steppers_give_up_their_traces(monkeypatch):
+    monkeypatch.setattr("combsearch.widgets.stepper.MOST_KEPT", 250)
+    old, recent, new = (step(solutions, 4) for _ in range(3))
+    assert recent._reply({"page": 1}) == new._reply({"page": 1})
+    with pytest.raises(MemoryError, match="Run the cell again"):
+        old._reply({"page": 1})
+
+
 def test_compared_searches_do_not_share_a_list():
     f = cell("def f(xs):\n    xs.append(1)\n    return len(xs)")["f"]
     assert [story.trace.result for story in compare(f, f, [])._stories] == [1, 1]
