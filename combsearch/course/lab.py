@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import Any
 
 from jupyter_server.serverapp import flags as server_flags
 from jupyterlab.labapp import LabApp
@@ -43,8 +44,15 @@ def lab_arguments(folder: Path, options: list[str]) -> list[str]:
     return [str(folder.resolve()), *ours, *options]
 
 
+def without_news(_handler: object, page: dict[str, Any]) -> dict[str, Any]:
+    """With news turned off, the page would still open with a box that offers it."""
+    disabled = [*page.get("disabledExtensions", []), "@jupyterlab/apputils-extension:announcements"]
+    return page | {"disabledExtensions": disabled}
+
+
 def launch(folder: Path, options: list[str]) -> None:
     """Serve the folder until the user stops the server."""
     # Otherwise a "python3" kernel in the home folder may win, and it cannot import combsearch.
     os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")
+    LabApp.serverapp_config["tornado_settings"] = {"page_config_hook": without_news}
     LabApp.launch_instance(lab_arguments(folder, options))
