@@ -15,7 +15,7 @@ class Puzzle(Protocol):
 
     - `picture(marks, focus)`: HTML or SVG. `focus` is None, or the mark being tried (it is not
       in `marks`), or the mark just made (it is).
-    - `describe(mark)`: a phrase, such as "row 2, column 1".
+    - `describe(mark)`: a phrase to follow "Try", such as "a queen in row 2, column 1".
     - `explain(mark, marks)`: a sentence on why `mark` clashes with `marks`.
     - `why_stuck(marks)`: a sentence on why the board is a dead end, or None.
     """

@@ -150,7 +150,7 @@ def as_text(value: Any, room: int = 70) -> str:
     """Like `repr`, but about `room` characters at most, and with sets in order.
 
     >>> as_text({"b", "a"}), as_text(list(range(100)), room=12)
-    ("{'a', 'b'}", '[0, 1, 2, 3, … 100 items]')
+    ("{'a', 'b'}", '[0, 1, 2, 3, … 100 in all]')
     """
     kind: Any = type(value)
     if kind is Label and not value.size:
@@ -166,7 +166,7 @@ def as_text(value: Any, room: int = 70) -> str:
         start = (
             [as_text(x, room - 12) for x in value.start[:2]] if type(value.start) is tuple else []
         )
-        return left + ", ".join([*start, f"… {value.size:,} items"]) + right
+        return left + ", ".join([*start, f"… {value.size:,} in all"]) + right
     if room < 0:
         return "…"
     if issubclass(kind, Enum):
@@ -200,7 +200,7 @@ def _container_text(value: Any, room: int) -> str:
         parts = [("", x) for x in items]
     else:
         parts = [("", x) for x in islice(base.__iter__(value), 40)]
-    more = f"… {size:,} items" if size > 1 else "…"
+    more = f"… {size:,} in all" if size > 1 else "…"
     text = _joined(parts, room, more) if len(parts) or not size else more
     if 0 < len(parts) < size and not text.endswith(more):
         text += f", {more}"

@@ -98,8 +98,8 @@ def still(story: Story, title: str) -> str:
     """One telling frame, in the HTML that survives in a saved notebook."""
     index = _telling_step(story)
     shown = frame(story, index)
-    cell = "text-align:left;vertical-align:top;padding:4px 16px 4px 0;max-width:none"
-    text = '<pre style="margin:0 0 8px;padding:0;line-height:1.4">{}</pre>'
+    box = '<div style="display:inline-block;vertical-align:top;max-width:100%;margin-right:24px">'
+    text = '<pre style="margin:0 0 8px;padding:0;white-space:pre;overflow:auto">{}</pre>'
 
     def plain(html: str) -> str:  # lines, which a page that drops styles still keeps apart
         return text.format(re.sub("</?span[^>]*>|<div[^>]*>", "", html).replace("</div>", "\n"))
@@ -108,9 +108,7 @@ def still(story: Story, title: str) -> str:
     return (
         f"<p><b>{escape(title)}</b>, step {index + 1:,} of {story.last + 1:,}: "
         f"{escape(shown['say'])}</p>"
-        f'<table style="margin:0;table-layout:auto"><tr style="background:transparent">'
-        f'<td style="{cell}">{plain(shown["code"])}{plain(shown["variables"])}</td>'
-        f'<td style="{cell}">{side}</td></tr></table>'
+        f"{box}{plain(shown['code'])}{plain(shown['variables'])}</div>{box}{side}</div>"
     )
 
 

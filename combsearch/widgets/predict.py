@@ -30,18 +30,19 @@ def reply(story: SearchStory, cursor: int, guess: int | list[int]) -> dict[str, 
     mark = tuple(guess) if isinstance(guess, list) else _options(story, cursor)[guess]
     assert target.parent
     base, placed = target.parent, story.describe(target.mark)
-    backs_up = base is not story.node(cursor) and base in story.node(cursor).path()
-    backs_up &= cursor not in story.tree.made
-    outcome = f"the search {'backs up and ' * backs_up}places {placed}."
+    here = story.node(cursor)
+    backs_up = base is not here and base in here.path() and cursor not in story.tree.made
+    outcome = f"The search places {placed}."
+    if backs_up:
+        stuck = story.why_stuck(here) if here.dead_at else "This board is done with."
+        outcome = (
+            f"{stuck} The search takes back {len(here.marks - base.marks)}, and places {placed}."
+        )
     if mark == target.mark:
-        return {
-            "to": target.born,
-            "say": f"Right: {outcome} It is the next safe choice that it tries.",
-        }
+        reason = "" if backs_up else " It is the first safe choice in the code's order."
+        return {"to": target.born, "say": f"Right. {outcome}{reason}"}
     twin = next((child for child in base.children if child.mark == mark), None)
-    why = (
-        "" if twin else story.objection(mark, story.node(cursor).marks if backs_up else base.marks)
-    )
+    why = "" if twin else story.objection(mark, here.marks if backs_up else base.marks)
     if twin and twin.born < target.born and not twin.clashes:
         why = "It has tried that already."
     why = (
@@ -49,7 +50,7 @@ def reply(story: SearchStory, cursor: int, guess: int | list[int]) -> dict[str, 
         or story.objection(mark, base.marks)
         or "That is safe, but not next in the code's order."
     )
-    return {"to": target.born, "say": f"No: {lower(why)} Instead {outcome}"}
+    return {"to": target.born, "say": f"No: {lower(why)} {outcome}"}
 
 
 def _coming(story: SearchStory, cursor: int) -> list[Node]:

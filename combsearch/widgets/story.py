@@ -1,10 +1,12 @@
 """Say in a sentence what happened at each step of a trace."""
 
+import re
 from bisect import bisect_right
 from functools import cached_property
 from typing import Any
 
 from combsearch.puzzles.protocol import Mark, Marks
+from combsearch.tracing.probes import Site
 from combsearch.tracing.recorder import Call, Step
 from combsearch.tracing.snapshots import FUNCTION, as_text
 from combsearch.tracing.trace import Trace
@@ -63,6 +65,8 @@ class Story:
                 return f"Call {site.text}({bindings(step)})."
             case "bind":
                 return f"Take {bindings(step)}."
+            case "test" if type(held := step.variables.get(site.text, True)) is not bool:
+                return f"{site.text} is {as_text(held)}, which counts as {value.lower()}."
             case "test":
                 return f"{site.text} is {value}."
             case "collect":
@@ -109,6 +113,8 @@ class SearchStory(Story):
         self.places_at_once = any(self.tries.get(x.born - 1) == x.mark for x in nodes[1:])
 
     def node(self, index: int) -> Node:
+        if index == self.last and self.solutions and not (self.trace.stopped or self.trace.error):
+            return self.births.get(self.solutions[-1], self.tree.nodes[0])  # end on the reward
         return self.tree.at[min(index, self.last - 1)] if self.tree.at else self.tree.nodes[0]
 
     def counts(self, index: int) -> list[int]:
@@ -131,8 +137,7 @@ class SearchStory(Story):
         node = self.node(index)
         event = self._event(index) if index < self.last else ""
         if node.dead_at == index:
-            reason = self.ask("why_stuck", node.marks) or "the code goes no further from here."
-            return f"{event} Dead end: {lower(reason)}".lstrip()
+            return f"{event} Dead end: {lower(self.why_stuck(node))}".lstrip()
         return event or super().say(index)
 
     def _event(self, index: int) -> str:
@@ -144,10 +149,26 @@ class SearchStory(Story):
         if node.marks < before.marks and index - 1 not in self.tree.made:
             taken = len(before.marks) - len(node.marks)
             what = self.describe(*before.marks - node.marks) if taken == 1 else f"{taken} choices"
-            return f"Backtrack: take back {what}."
+            return f"Backtrack: take back {the(what)}."
         if index in self.tries and self.step(index).site.kind == "bind":
-            return f"Try {self.describe(self.tries[index])}."
+            left = sorted(map(self.describe, self._leftovers.get(index, ())))
+            warning = f" Nothing took back {the(left[0])}, from the try before." if left else ""
+            return f"Try {self.describe(self.tries[index])}.{warning}"
         return ""
+
+    @cached_property
+    def _leftovers(self) -> dict[int, Marks]:
+        """The marks that a loop's last turn left on the board: a missing undo."""
+        turns: dict[tuple[Call, Site], Node] = {}
+        found = {}
+        for index in self.tries:
+            step, node = self.step(index), self.node(index)
+            if step.site.kind == "bind":
+                before = turns.get((step.call, step.site), node)
+                turns[step.call, step.site] = node
+                if self.step(index - 1).site.after_call and before.marks < node.marks:
+                    found[index] = node.marks - before.marks
+        return found
 
     def _placement(self, node: Node) -> str:
         mark = node.mark
@@ -192,10 +213,12 @@ class SearchStory(Story):
         clashing = set(self.puzzle.clashes(marks | {mark}))
         if mark not in clashing and not (clashing and not self.puzzle.clashes(marks)):
             return ""
-        others = " and ".join(sorted(map(self.describe, clashing - {mark}))[:3]) or "the rules"
-        return str(
-            self.ask("explain", mark, marks) or f"{self.describe(mark)} clashes with {others}."
-        )
+        others = " and ".join(sorted(map(self.describe, clashing - {mark}))[:3]) or "the rest"
+        plain = f"It would break a rule to have {self.describe(mark)} with {others}."
+        return str(self.ask("explain", mark, marks) or plain)
+
+    def why_stuck(self, node: Node) -> str:
+        return str(self.ask("why_stuck", node.marks) or "The code finds no way on from this board.")
 
 
 def story_of(trace: Trace) -> Story:
@@ -210,6 +233,10 @@ def bindings(step: Step, *, named: bool = True) -> str:
     ]
     room = max(24, (90 if named else 30) // max(len(bound), 1))
     return ", ".join(f"{name} = " * named + as_text(variables[name], room) for name in bound)
+
+
+def the(phrase: str) -> str:
+    return re.sub("^an? ", "the ", phrase)
 
 
 def lower(sentence: str) -> str:

@@ -45,7 +45,7 @@ def test_small_boards_and_their_narration(style):
     assert told.count("completes a solution") == 2
     assert told.count("Dead end: every square") == 4
     assert told.count("is attacked by the queen") == 60 - 16  # the tries, less the placements
-    assert "passes it over" not in told
+    assert "passes it over" not in told and "Nothing took back" not in told
 
 
 def test_stopping_at_the_first_solution():
@@ -97,6 +97,14 @@ def test_a_wrong_program_is_shown_as_it_ran():
         "Place a queen in row 2, column 1, which breaks the rules: row 2, column 1 is attacked "
         "by the queen in row 1, along a diagonal."
     ) in sentences(run)
+
+
+def test_a_missing_undo_is_pointed_out():
+    solve = cell(STYLES["a global board"].replace("board.pop()", ""))["solve"]
+    assert (
+        "Try a queen in row 2, column 3. "
+        "Nothing took back the queen in row 1, column 2, from the try before."
+    ) in sentences(trace(solve, 4, puzzle=Queens(4)))
 
 
 def test_a_safe_square_that_is_refused_is_pointed_out():
@@ -201,4 +209,4 @@ def test_a_small_class_gets_the_whole_stepper():
     """)
     run = trace(space["colour"], {}, puzzle=space["Triangle"]())
     assert run.profile == [1, 3, 6, 6]
-    assert "('B', 'red') clashes with ('A', 'red')." in sentences(run)
+    assert "It would break a rule to have ('B', 'red') with ('A', 'red')." in sentences(run)

@@ -103,7 +103,9 @@ def test_predict_explains_each_kind_of_wrong_guess():
     assert "safe, but not next" in say(1, [1, 3])
     assert "attacked by the queen in row 0, along the column" in say(1, [1, 0])
     assert "tried that already" in say(2, [1, 2])
-    assert "backs up and places a queen in row 1, column 3" in say(2, [2, 0])
+    assert "row 2 is attacked. The search takes back 1, and places a queen in row 1" in say(
+        2, [2, 0]
+    )
     assert stepper._reply({"cursor": born[-1]}) is None
 
 
