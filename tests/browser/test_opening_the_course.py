@@ -58,7 +58,7 @@ def test_lab_steps_the_queens_with_no_network(browser, tmp_path, monkeypatch):
         # The rig's own flags and settings would do the command's work for it.
         flags = ["--no-browser", "--port", str(port), "--LabApp.expose_app_in_browser=True"]
         monkeypatch.setattr(rig, "LAB_FLAGS", flags)
-        monkeypatch.setattr(rig, "SETTINGS", {})
+        monkeypatch.delitem(rig.SETTINGS, "apputils-extension/notification")
         with rig.serve(tmp_path, [BIN / "combsearch", "lab"]) as url:
             assert urlsplit(url).port != port
             with pytest.raises(HTTPError, match="403"):  # without the token
