@@ -16,10 +16,8 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from combsearch.sql.tables import LISTS
-from combsearch.sql.translate import Term, Translator, Value, lay_out
+from combsearch.sql.translate import Comprehension, Source, Term, Translator, Value, lay_out
 
-Comprehension = ast.ListComp | ast.SetComp | ast.GeneratorExp
-Source = tuple[list[str], Comprehension]
 BRACKETS = {ast.ListComp: ("[", "]"), ast.SetComp: ("{", "}"), ast.GeneratorExp: ("(", ")")}
 CELL = "text-align:left;vertical-align:top;white-space:pre-wrap;font-family:monospace"
 
@@ -69,7 +67,7 @@ def read(code: CodeType) -> Source:
                     bodies.append((top.lineno, body))
     match [body for line, body in bodies if line == code.co_firstlineno]:
         case [[ast.Return(result)]] if isinstance(result, Comprehension):
-            return lines, result
+            return Source(lines, result, {})
         case [[first, *_]]:
             raise ValueError(
                 f"Cannot turn `{ast.unparse(first).splitlines()[0]}` into SQL: the whole function "
@@ -89,14 +87,14 @@ class Statement:
     """The SELECT for a function, given these tables and the enclosing scope as it is now."""
 
     def __init__(self, fn: FunctionType, source: Source, tables: dict[str, Any]) -> None:
-        lines, node = source
+        node = source.node
         outer = ChainMap({}, fn.__globals__, vars(builtins))
         for name, cell in zip(fn.__code__.co_freevars, fn.__closure__ or (), strict=True):
             try:
                 outer[name] = cell.cell_contents
             except ValueError:
                 raise ValueError(f"Cannot turn `{name}` into SQL: it has no value yet.") from None
-        walk = self.walk = Translator(lines, outer, tables)
+        walk = self.walk = Translator(source, outer, tables)
         walk.loops(node.generators)
         self.result = walk.value(node.elt)
         self.columns = columns_of(self.result)

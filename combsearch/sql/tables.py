@@ -1,9 +1,11 @@
 """Lists of records, laid out as SQLite tables with the columns that a query asks for."""
 
 import dataclasses
+import math
 import re
 import sqlite3
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any
 
 LISTS = (list, tuple, set, frozenset)
@@ -31,6 +33,14 @@ def fresh(name: str, taken: set[str]) -> str:
         name += "_"
     taken.add(name.lower())
     return f'"{name}"'  # made of Python identifiers, so there is no quote inside
+
+
+def power(base: Any, exponent: Any) -> Any:
+    """Python's **, or None if that fails. SQLite's own `pow` would turn ints into floats."""
+    with suppress(ArithmeticError, TypeError, ValueError):
+        math.pow(base, exponent)  # raises at once on a result that is huge or complex
+        return result if kind(result := base**exponent) != "other" else None
+    return None
 
 
 def has_field(record: Any, field: str) -> bool:
@@ -101,6 +111,7 @@ class Database:
     def load(self, connection: sqlite3.Connection, watch: Callable[[int], bool] | None) -> None:
         """Fill and index the tables. SQLite will call `watch` on each row that it visits."""
         connection.create_function("length", 1, self.length, deterministic=True)
+        connection.create_function("pow", 2, power, deterministic=True)
         for table in self.tables:
             columns = table.columns or {'"value"': table.items}
             # A field has no type, or SQLite would convert between "1" and 1. The owner needs

@@ -1,8 +1,8 @@
 """From the syntax tree of a comprehension to the clauses of a SELECT.
 
-The SQL never depends on the data. Whether it gives Python's answer does: `None < 1` raises in
-Python and is quietly NULL in SQL. So each such operation leaves a *doubt*: a second query that
-looks for a row on which Python would get that far and the two would part. One row is a refusal.
+Whether the SQL gives Python's answer depends on the data: `None < 1` raises in Python and is
+quietly NULL in SQL. So each such operation leaves a *doubt*: a second query that looks for a row
+on which Python would get that far and the two would part. One row is a refusal.
 """
 
 import ast
@@ -24,6 +24,7 @@ ARITHMETIC = {
     ast.Sub: ("{a} - {b}", SUM),
     ast.Mult: ("{a} * {b}", PRODUCT),
     ast.Div: ("1.0 * {a} / {b}", PRODUCT),  # SQL's 7 / 2 is 3
+    ast.Pow: ("pow({a}, {b})", ATOM),
     ast.Mod: ("({a} % {b} + {b}) % {b}", PRODUCT),  # SQL's -7 % 2 is -1; Python's is 1
     ast.FloorDiv: ("({a} - ({a} % {b} + {b}) % {b}) / {b}", PRODUCT),
 }
@@ -57,6 +58,13 @@ class Term:
 
 
 Value = Term | tuple["Value", ...]
+Comprehension = ast.ListComp | ast.SetComp | ast.GeneratorExp
+
+
+class Source(NamedTuple):
+    lines: list[str]  # of the function's file or cell
+    node: Comprehension
+    on_text: dict[ast.expr, bool]  # for each + and `in`: did it last meet text?
 
 
 class Clause(NamedTuple):
@@ -111,8 +119,8 @@ def nest(query: str) -> str:
 class Translator:
     """One walk over a comprehension, in the order in which Python evaluates it."""
 
-    def __init__(self, lines: list[str], outer: Mapping[str, Any], tables: dict[str, Any]) -> None:
-        self.lines, self.outer, self.database = lines, outer, Database()
+    def __init__(self, source: Source, outer: Mapping[str, Any], tables: dict[str, Any]) -> None:
+        self.source, self.outer, self.database = source, outer, Database()
         # A name stands for a table, or a loop's current row, or None before its loop begins.
         self.scope: dict[str, Table | tuple[Table, str] | None] = {
             name: self.database.add(name, items) for name, items in tables.items()
@@ -127,7 +135,8 @@ class Translator:
         """The expression as it was typed, on one line."""
         if node.lineno != node.end_lineno:
             return ast.unparse(node)
-        return self.lines[node.lineno - 1].encode()[node.col_offset : node.end_col_offset].decode()
+        line = self.source.lines[node.lineno - 1]
+        return line.encode()[node.col_offset : node.end_col_offset].decode()
 
     def refusal(self, node: ast.expr, reason: str) -> str:
         return f"Cannot turn `{self.text(node)}` into SQL: {reason}."
@@ -169,6 +178,17 @@ class Translator:
                         python = f"({python})"
                     word = "if" if part is parts[0] else "and"
                     self.path.append(Clause(f"{word} {python}", self.test(part)))
+
+    def subquery(
+        self, what: str, loops: list[ast.comprehension], last: Callable[[], Term | None]
+    ) -> str:
+        """An inner SELECT. `last` translates its element, while its variables are in scope."""
+        scope, start = self.scope, len(self.path)
+        self.loops(loops)
+        clauses = [*self.path[start:], Clause("", last())]
+        self.scope = scope
+        del self.path[start:]
+        return nest(select(what, clauses))
 
     def table(self, node: ast.expr, rule: str) -> tuple[Table, str]:
         """The table that holds a collection's members and, for a list field, its owner's rowid."""
@@ -242,14 +262,9 @@ class Translator:
                 return self.logic(node, self.term)
             case ast.UnaryOp(ast.Not(), operand):
                 return negate(self.test(operand))
-            case ast.UnaryOp(ast.USub(), operand) if not isinstance(operand, ast.Constant):
-                return self.arithmetic(node, ast.Mult, Term("-1", WHOLE), self.term(operand))
-            case ast.BinOp(left, ast.Pow(), ast.Constant(int(power))) if 2 <= power <= 9:
-                base = product = self.term(left)
-                self.need(node, [base], WHOLE, "only ints can be raised to a power")
-                for _ in range(power - 1):
-                    product = self.arithmetic(node, ast.Mult, product, base)
-                return product
+            case ast.UnaryOp(ast.USub() | ast.UAdd() as op, x) if not isinstance(x, ast.Constant):
+                sign = Term("-1" if isinstance(op, ast.USub) else "1", WHOLE)
+                return self.arithmetic(node, ast.Mult, sign, self.term(x))
             case ast.BinOp(left, op, right):
                 return self.arithmetic(node, type(op), self.term(left), self.term(right))
             case ast.Compare():
@@ -259,16 +274,26 @@ class Translator:
         rule = "only fields, tuples, tests, arithmetic and named or literal values are covered"
         return self.bind(node, self.constant(node, rule))
 
+    def on_text(self, node: ast.expr, *terms: Term) -> bool:
+        """Is this + or `in` for text? Only the data can tell, so with none, go by the last run."""
+        if kinds := {one for term in terms for one in term.kinds} - {"null"}:
+            self.source.on_text[node] = kinds == {"text"}
+        return self.source.on_text.get(node, False) or any(term.sure == "text" for term in terms)
+
     def arithmetic(self, node: ast.expr, op: type[ast.operator], a: Term, b: Term) -> Term:
-        if op is ast.Add and "text" in (a.sure, b.sure):
+        if op is ast.Add and self.on_text(node, a, b):
             self.need(node, [a, b], {"text"}, "only text can be added to text")
             return Term(f"{a.at(CONCAT)} || {b.at(CONCAT)}", {"text"}, CONCAT, "text")
         if op not in ARITHMETIC:
-            self.refuse(node, "the operators are + - * / // %, and ** with a power from 2 to 9")
+            self.refuse(node, "the operators are + - * / // % and **")
         if op in (ast.Mod, ast.FloorDiv):
             self.need(node, [a, b], WHOLE, "// and % are covered for ints only")
         self.need(node, [a, b], NUMBER, "arithmetic is covered for numbers only")
         form, level = ARITHMETIC[op]
+        if op is ast.Pow:
+            sql = form.format(a=a.sql, b=b.sql)
+            self.doubt(node, f"{sql} IS NULL", "the result is too large, or is no real number")
+            return Term(sql, {"integer", "real"}, level, "number")
         sql = form.format(a=a.at(ATOM if op is ast.Div else level), b=b.at(level + 1))
         ints = [f"typeof({term.sql}) = 'integer'" for term in (a, b)]
         if op in (ast.Add, ast.Sub, ast.Mult):
@@ -298,31 +323,38 @@ class Translator:
             self.refuse(node, rule)
         if name in self.scope or self.outer.get(name) is not getattr(builtins, name):
             self.refuse(node, f"`{name}` is not Python's own here; rename yours")
-        if name == "len":
-            return self.length(node, argument)
-        if not isinstance(argument, ast.GeneratorExp | ast.ListComp):
-            self.refuse(node, rule)
-        scope, start = self.scope, len(self.path)
-        self.loops(argument.generators)
-        test = self.test(argument.elt)
-        clauses = [*self.path[start:], Clause("", test if name == "any" else negate(test))]
-        self.scope = scope
-        del self.path[start:]
-        exists = boolean(f"EXISTS {nest(select('1', clauses))}", ATOM)
-        return exists if name == "any" else negate(exists)  # all pass if none fails
+        return self.length(node, argument) if name == "len" else self.quantify(name, argument)
+
+    def quantify(self, name: str, over: ast.expr) -> Term:
+        """`any` asks whether some row passes, and `all` whether none fails."""
+        if not isinstance(over, ast.GeneratorExp | ast.ListComp):  # any(x for x in over)
+            x = ast.copy_location(ast.Name("item"), over)
+            over = ast.GeneratorExp(x, [ast.comprehension(x, over, [], 0)])
+        flip: Callable[[Term], Term] = negate if name == "all" else lambda test: test
+        rows = self.subquery("1", over.generators, lambda: flip(self.test(over.elt)))
+        return flip(boolean(f"EXISTS {rows}", ATOM))
 
     def length(self, node: ast.Call, of: ast.expr) -> Term:
         rule = "len needs text or a list"
-        if (
-            isinstance(of, ast.Name)
-            and not self.place(of)
-            and kind(self.outer.get(of.id)) != "text"
-        ):
+        if isinstance(of, ast.ListComp):
+
+            def element() -> None:
+                self.value(of.elt)  # only for its doubts: Python computes what it counts
+
+            sql = self.subquery("count(*)", of.generators, element)
+        elif self.is_collection(of):
             sql = f"(SELECT count(*) FROM {self.table(of, rule)[0].name})"
         else:
             self.need(node, [x := self.term(of)], {"text", "list"}, rule)
             sql = f"length({x.sql})"
         return Term(sql, {"integer"}, ATOM, "number")
+
+    def is_collection(self, node: ast.expr) -> bool:
+        """Does it name a table, or a collection in the enclosing scope?"""
+        if self.place(node) or not isinstance(node, ast.Name | ast.Attribute):
+            return False
+        is_table = isinstance(node, ast.Name) and node.id in self.scope
+        return is_table or type(self.constant(node, "only a named value has attributes")) in LISTS
 
     def flat(self, node: ast.expr, value: Value) -> list[Term]:
         parts = value if isinstance(value, tuple) else (value,)
@@ -335,6 +367,8 @@ class Translator:
     def test(self, node: ast.expr) -> Term:
         if isinstance(node, ast.BoolOp):
             return self.logic(node, self.test)
+        if self.is_collection(node):
+            return boolean(f"EXISTS (SELECT 1 FROM {self.table(node, '')[0].name})", ATOM)
         return self.truth(node, self.term(node))
 
     def truth(self, node: ast.expr, x: Term) -> Term:
@@ -393,7 +427,9 @@ class Translator:
         return boolean(f"({x}) {word} ({y})" if isinstance(left, tuple) else f"{x} {word} {y}")
 
     def member(self, node: ast.expr, x: Value, where: ast.expr, negated: bool) -> Term:
-        rule = "`in` is covered for collections and list fields, not for a search inside text"
+        rule = "`in` looks in text, a list field, or a list, tuple or set that is named or literal"
+        if self.place(where) and self.on_text(where, self.term(where)):
+            return self.search(node, x, where, negated)
         word = "NOT IN" if negated else "IN"
         self.need(node, self.flat(node, x), PLAIN, "look for a field that holds text or a number")
         if isinstance(where, ast.Tuple | ast.List | ast.Set):
@@ -408,7 +444,9 @@ class Translator:
                 return boolean(f"""{owner} {word} {nest(f'SELECT "owner" {rows}')}""")
             return boolean(f"{'NOT ' * negated}EXISTS {nest(f'SELECT 1 {rows}')}", NOT)
         else:
-            if type(items := self.constant(where, rule)) not in LISTS:
+            if type(items := self.constant(where, rule)) is str:
+                return self.search(node, x, where, negated)
+            if type(items) not in LISTS:
                 self.refuse(node, rule)
             options = [self.bind(where, item) for item in sorted(items, key=repr)]
         values = [o.sql for o in options if isinstance(o, Term) and BOUND.fullmatch(o.sql)]
@@ -420,3 +458,11 @@ class Translator:
         if ("NULL" in values) != negated:
             return join(OR, [listed, boolean(f"{x.at(SUM)} IS NULL")])
         return join(AND, [listed, boolean(f"{x.at(SUM)} IS NOT NULL")])
+
+    def search(self, node: ast.expr, part: Value, where: ast.expr, negated: bool) -> Term:
+        """`"Air" in movie.title`"""
+        rule = "a search inside text needs text on both sides"
+        if isinstance(part, tuple):
+            self.refuse(node, rule)
+        self.need(node, [part, text := self.term(where)], {"text"}, rule)
+        return boolean(f"instr({text.sql}, {part.sql}) {'=' if negated else '>'} 0")

@@ -103,6 +103,7 @@ class Writer:
             lambda: f"-{e('int')}",
             lambda: f"{self.leaf('int')} ** 2",
             lambda: f"len({e('text')})",
+            lambda: f"len([m for m in {self.list_field('ints')} if m < {e('int')}])",
             lambda: f"len({self.list_field(self.pick('ints', 'texts'))})",
             lambda: f"{e('int')} {self.pick('and', 'or')} {e('int')}",
             lambda: f"{e('maybe')} or {e('int')}",
@@ -116,7 +117,7 @@ class Writer:
 
     def text(self, e, _):
         glue = self.constant(self.pick(*POOLS["text"]))
-        return f"{e('text')} {self.pick(f'+ {glue} +', 'or', 'and')} {e('text')}"
+        return f"{e('text')} {self.pick(f'+ {glue} +', '+', 'or', 'and')} {e('text')}"
 
     def maybe(self, e, _):
         return f"{e('maybe')} {self.pick('and', 'or')} {e('maybe')}"
@@ -158,6 +159,8 @@ class Writer:
             lambda: member(self.list_field(self.pick("ints", "texts"))),
             lambda: member(self.constant(self.pick(list, tuple)(items()))),
             lambda: member(f"{{{e('maybe')}, {e('text')}}}"),
+            lambda: f"{e('text')} {self.pick('in', 'not in')} {self.leaf('text')}",
+            lambda: f"{self.pick('any', 'all')}({self.list_field(self.pick('ints', 'texts'))})",
             lambda: f"{e('text')}.startswith({e('text')})",
             lambda: f"{e('text')}.startswith(({e('text')}, {e('text')}))",
             guarded,

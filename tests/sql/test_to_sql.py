@@ -19,6 +19,7 @@ from tests.sql.test_sql_against_python import define, exactly
 Row = namedtuple("Row", "a b")
 NAN = float("nan")
 OUTER = {"LIMIT": 1, "NAMES": {"x", "y"}, "ROW": Row(1, 2), "ROWS": [Row(1, 2)], "NAN": NAN, "s": 1}
+OUTER["MOVIE"] = Movie("Nobody", ())
 
 
 def query(comprehension):
@@ -73,6 +74,11 @@ AGREED = [
     ("[(r.a + LIMIT + ROW.b, r.b in NAMES, len(NAMES), len(t)) for r in t]", [(1, "x"), (2, "z")]),
     ("[((), (r.a, (True, None)), k) for r in t for k in (2, 1)]", [(1, 2)]),
     ("[() for r in t]", [(1, 2), (1, 2)]),
+    ("[(r.b in r.a, r.b not in r.a, r.b in 'ab%', r.a + r.b) for r in t]", STARTS),
+    ("[r.a + r.b for r in t if r.a and 'b' in r.a]", [(None, "x"), ("a\0b", "x"), ("B", "y")]),
+    ("[(r.a ** r.b, r.b ** 2, +r.b) for r in t]", [*SIGNS[:4], (1.7, 2), (2, 0.5), (3, 39)]),
+    ("[(any(r.b), all(r.b), len([x for x in r.b if x != r.a])) for r in t]", LISTS),
+    ("[(len(MOVIE.actors), not MOVIE.actors, not NAMES) for r in t if t]", [(1, 2)]),
     ("[r.nothing / 0 for r in t]", []),
 ]
 
@@ -100,9 +106,14 @@ def test_gives_pythons_answer(comprehension, pairs):
         ("-r.a", (-(2**63), 1), "64 bits"),
         ("r.a / r.b", (2**53 + 1, 3), "exactly"),
         ("r.a // r.b", (1.5, 1), "ints only"),
-        ("r.a + r.b", ("1", "2"), "numbers only"),
+        ("r.a + r.b", ("1", 2), "numbers only"),
+        ("r.a ** r.b", (3, 40), "too large"),
+        ("r.a ** r.b", (9, 9**15), "too large"),
+        ("r.a ** r.b", (-1, 0.5), "no real number"),
+        ("r.a ** r.b", (0, -1), "no real number"),
+        ("len([1 / x for x in r.a])", ([0], 0), "zero"),
         ("r.a + '!'", (1, 2), "only text"),
-        ("r.a in r.b", ("a", "abc"), "inside text"),
+        ("r.a in r.b", (1, "123"), "text on both sides"),
         ("r.a in r.b", ("a", None), "None"),
         ("r.a in r.b", (1, [NAN]), "finds only"),
         ("len(r.a)", (12, 0), "an int"),
@@ -138,7 +149,7 @@ def test_refuses_a_result_in_which_true_and_1_would_merge():
         ('[f"é{r.a}" for r in t if r.b == "é"]', 'f"é{r.a}"'),
         ("[r.a | 1 for r in t]", "r.a | 1"),
         ("[r.a is True for r in t]", "r.a is True"),
-        ("[r.a in 'abc' for r in t]", "r.a in 'abc'"),
+        ("[r.a in range(3) for r in t]", "range(3)"),
         ("[r.a == NAN for r in t]", "NAN"),
         ("[r.a == (1, 2) for r in t]", "r.a == (1, 2)"),
         ("[r.a == missing for r in t]", "missing"),
@@ -168,6 +179,14 @@ def test_refuses_what_is_past_a_limit():
         to_sql(query(f"[r.a{' // r.b' * 40} for r in t]"))
     with pytest.raises(ValueError, match="limit of SQLite"):
         to_sql(query(f"[({'r.a, ' * 2001}) for r in t]")).run([])
+
+
+def test_the_sql_shown_is_the_sql_that_last_ran():
+    translated = to_sql(query("[r.a + r.a for r in t if r.a in r.b]"))
+    assert translated.run(rows([("a", "ab")])) == ["aa"]
+    assert '"r"."a" || "r"."a"' in translated.sql and 'instr("r"."b", "r"."a")' in translated.sql
+    assert translated.run(rows([(1, [1])])) == [2]
+    assert '"r"."a" + "r"."a"' in translated.sql and "instr" not in translated.sql
 
 
 def test_the_lectures_query():
