@@ -55,4 +55,4 @@ def launch(folder: Path, options: list[str]) -> None:
     # Otherwise a "python3" kernel in the home folder may win, and it cannot import combsearch.
     os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")
     LabApp.serverapp_config["tornado_settings"] = {"page_config_hook": without_news}
-    LabApp.launch_instance(lab_arguments(folder, options))
+    LabApp.launch_instance(lab_arguments(folder, options))  # type: ignore[no-untyped-call]
