@@ -1,10 +1,11 @@
 """The exercises and quizzes, one module for each notebook, and the four calls that use them."""
 
 from collections import Counter
+from types import FunctionType
 from typing import TYPE_CHECKING
 
 from combsearch.exercises.checker import pages
-from combsearch.exercises.checker.catalogue import find
+from combsearch.exercises.checker.catalogue import exercises, find
 from combsearch.exercises.checker.format import Exercise, Function, Quiz, Right
 from combsearch.exercises.checker.judge import judge
 
@@ -22,12 +23,20 @@ def check(fn: Function) -> pages.Verdict:
     >>> check(my_count_boards).passed
     True
     """
+    _restore_name(fn)
     if not callable(fn) or not getattr(fn, "__name__", "").isidentifier():
         raise TypeError(
             "Give check a function made with def, by its name alone and with no quotes or "
             "brackets, as in check(my_is_safe)."
         )
     return judge(find(Exercise, fn), fn)
+
+
+def _restore_name(fn: Function) -> None:
+    """A lambda, or a decorator's wrapper, takes the name that the student knows it by."""
+    if isinstance(fn, FunctionType):
+        names = [fn.__name__, *(name for name, x in fn.__globals__.items() if x is fn)]
+        fn.__name__ = next((x for x in names if x.removeprefix("my_") in exercises()), names[0])
 
 
 def hint(name: str | Function) -> pages.Page:

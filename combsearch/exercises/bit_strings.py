@@ -18,7 +18,7 @@ def by_position(word: str) -> list[str]:
 
 
 def no_call_twice(fn: Function) -> str | None:
-    return repeated_calls(fn, (10,))
+    return repeated_calls(FEWER_CALLS, fn, len(FEWER_CALLS.cases) - 1)
 
 
 NOT_STRINGS = Mistake(
@@ -110,7 +110,7 @@ BIT_STRINGS = Exercise(
         bit in front of each string in it.""",
     ],
     oracle=in_binary,
-    cases=[(n,) for n in (0, 1, 2, 3, 4, 5, 10)],
+    cases=[(n,) for n in (0, 1, 2, 3, 4, 5, 8)],
     more_cases=[(6,), (7,), (11,)],
     mistakes=[
         NOT_STRINGS,

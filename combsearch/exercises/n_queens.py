@@ -1,13 +1,15 @@
 """Notebook 04: from two squares to a lazy search."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
-from itertools import permutations, product
+from itertools import islice, permutations, product
 from typing import Any
 
 from combsearch.exercises.checker import Exercise, Mistake, Quiz, Right, Wrong
 from combsearch.lecture.queens import Placement, Square, can_kill, is_safe, place_queens
 from combsearch.puzzles.queens import Queens
+from combsearch.tracing.budget import Budget
 
 Test = Callable[[int, Placement], bool]
 
@@ -409,6 +411,16 @@ PLACE_QUEENS = Exercise(
     puzzle=lambda n, k: f"Queens({n})",
 )
 
+
+def ignores_queens(fn: Callable[..., Any]) -> str | None:
+    """The cases pass `n` alone, because a search is free to keep its placement in another way."""
+    with Budget(100_000), suppress(Exception):
+        if sorted(map(tuple, islice(fn(4, queens=(1,)), 3))) == placements(4, 4):
+            return f"""But `{fn.__name__}(4, (1,))` yields `(2, 0, 3, 1)`, which does not begin
+                with `(1,)`. Start the search from `queens`, not from an empty board."""
+    return None
+
+
 SOLUTIONS = Exercise(
     starter='''
         def my_solutions(n, queens=()):
@@ -441,6 +453,7 @@ SOLUTIONS = Exercise(
     cases=[(n,) for n in range(1, 8)],
     more_cases=[(0,), (8,)],
     lazy=True,
+    also=ignores_queens,
     mistakes=[
         Mistake(
             """Nothing ever comes out, for any size of board. See that your test is not inverted,

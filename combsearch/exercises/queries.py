@@ -288,6 +288,20 @@ TRIPLE_THREATS = Exercise(
             true, because `actors` is a whole tuple of names.""",
             like=lambda *_: [],
         ),
+        Mistake(
+            """You give the same answer whatever the tables. Read the parameters `novels`, `albums`
+            and `movies`, not the lesson's tables in capitals.""",
+            when=lambda got, *_: set(got) == with_roles("nam")(NOVELS, ALBUMS, MOVIES),
+        ),
+        Mistake(
+            """You walk the tables side by side, as `zip` does, so a novel meets only one album and
+            one movie. Nest the loops, to try every combination.""",
+            like=lambda *catalogue: [
+                novel.author
+                for novel, album, movie in zip(*catalogue, strict=False)
+                if novel.author == album.artist and novel.author in movie.actors
+            ],
+        ),
     ],
 )
 

@@ -1,6 +1,5 @@
 """The checker's rules, on small exercises made for the purpose, and the calls around it."""
 
-import linecache
 import sys
 from collections import Counter
 from itertools import count, islice
@@ -11,14 +10,12 @@ import combsearch.exercises
 from combsearch import answer, check, hint, quiz
 from combsearch.exercises.checker import Arg, Exercise, Mistake, Quiz, Wrong
 from combsearch.exercises.checker.judge import judge
+from tests import cells
 
 
 def cell(source, name="my_f"):
-    """Define a function as IPython does, so that its lines can be quoted."""
-    filename = f"<cell {hash(source)}>"
-    linecache.cache[filename] = (0, None, source.splitlines(keepends=True), filename)
-    names = {"count": count, "islice": islice, "Counter": Counter}
-    exec(compile(source, filename, "exec"), names)
+    names = cells.cell(source)
+    names.update(count=count, islice=islice, Counter=Counter)
     return names[name]
 
 
@@ -84,6 +81,17 @@ def test_a_mistake_is_named_only_if_it_fits_every_case():
 def test_a_dict_is_faulted_by_one_key():
     assert "`'b'` should have `2`, not `3`" in str(verdict("dict(a=1, b=3)", "dict(a=1, b=2)"))
     assert "The key `'b'` is missing" in str(verdict("dict(a=1)", "dict(a=1, b=2)"))
+
+
+def test_the_right_result_is_shown_as_the_answer_gives_it_and_a_long_dict_is_not_shown():
+    triples = cell("def pythagorean_triples(n): return [][:n]", "pythagorean_triples")
+    assert "should give `[(3, 4, 5), (4, 3, 5)]`" in str(check(triples))
+    assert "a dict of 1 key, but" in str(verdict("{0: 0}", "{i: i for i in range(20)}"))
+
+
+def test_a_base_case_that_is_the_bare_result_is_told_so():
+    told = [x for x in ("()", "set()") if "`()` itself" in str(verdict(x, "{()}"))]
+    assert told == ["()"]
 
 
 def test_laziness_against_an_endless_input():

@@ -7,9 +7,12 @@ import pytest
 
 from combsearch import check
 from combsearch.lecture.queens import can_kill, is_safe
+from tests.cells import blocks
 
 SAYS = {
     "right but wasteful": "It could do less work",
+    "right but for repeats": "A set cannot hold repeats",
+    "right but fragile": "take one result with `next`",
     "untried": "Not tried yet",
     "base case": "Your base case has no results",
     "misses left": "miss those that run down to the left",
@@ -33,15 +36,20 @@ SAYS = {
     "lost results": "has `yield from`",
     "yield from": "a whole generator",
     "blank helper": "calls `my_is_safe`, which you have not written",
+    "swapped parameters": "in the wrong order",
+    "only pauses": "never ends.*put `return` after it",
+    "none": "`None` is what",
+    "ignores queens": "Start the search from `queens`",
+    "lesson's tables": "not the lesson's tables",
+    "side by side": "as `zip` does",
 }
-TEXT = Path(__file__).with_name("attempts.txt").read_text(encoding="utf-8")
-ATTEMPTS = dict(block.split("\n", 1) for block in TEXT.split("\n# %% ")[1:])
+ATTEMPTS = blocks(Path(__file__).with_name("attempts.txt"))
 
 
 def define(source):
     names = {"can_kill": can_kill, "is_safe": is_safe}
     exec(source, names)
-    return names[re.findall(r"^def (my_\w+)", source, re.M)[-1]]
+    return names[re.findall(r"^(?:def )?(my_\w+)", source, re.M)[-1]]
 
 
 @pytest.mark.parametrize("heading", ATTEMPTS)

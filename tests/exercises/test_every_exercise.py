@@ -11,7 +11,7 @@ import nbformat
 import pytest
 
 from combsearch import answer, check, quiz
-from combsearch.exercises.checker import Right
+from combsearch.exercises.checker import Arg, Right
 from combsearch.exercises.checker.catalogue import exercises, quizzes
 from combsearch.exercises.checker.pages import paragraphs
 from combsearch.exercises.checker.trial import arguments, model_trial, run
@@ -108,12 +108,16 @@ def test_each_known_mistake_gets_its_own_words(exercise):
 
 
 @each_exercise
-def test_pictures_draw_and_the_stepper_line_is_python(exercise):
+def test_pictures_draw_and_the_stepper_line_runs(exercise):
     for case in exercise.cases[:20]:
         if exercise.picture:
             assert isinstance(exercise.picture(None, *arguments(case)), str)
         if exercise.puzzle:
             assert ast.parse(exercise.puzzle(*arguments(case)), mode="eval")
+    wrong = exercise.define(f"def my_{exercise.name}(*args):\n    return 1 // 0")
+    _, _, offer = str(check(wrong)).partition("in a new cell:\n")
+    assert offer or any(isinstance(arg, Arg) for arg in exercise.cases[0])
+    exec(offer, wrong.__globals__)
 
 
 @each_exercise

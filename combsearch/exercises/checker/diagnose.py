@@ -1,17 +1,29 @@
 """Name the mistake, when what the function did proves it. Otherwise say nothing."""
 
+import inspect
 from collections.abc import Iterator, Mapping, Set, Sized
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache
 from types import GeneratorType
 from typing import Any
 
 from combsearch.exercises.checker import probes
 from combsearch.exercises.checker.anatomy import family, is_blank
-from combsearch.exercises.checker.evidence import call, len_of, quote
+from combsearch.exercises.checker.evidence import call, quote
 from combsearch.exercises.checker.format import Exercise, Function, Mistake
-from combsearch.exercises.checker.results import brief, is_container, is_many, plain_set, surplus
+from combsearch.exercises.checker.results import (
+    brief,
+    is_container,
+    is_many,
+    len_of,
+    plain_set,
+    surplus,
+)
 from combsearch.exercises.checker.trial import Trial, arguments, run
+
+NO_RETURN = """`None` is what a function gives when it ends without returning a value. So do
+    `append`, `extend`, `add` and `sort`, which change a collection in place."""
 
 
 @dataclass
@@ -36,6 +48,7 @@ def diagnose(attempt: Attempt) -> str | None:
         missing_undo,
         mutable_default,
         kept_between_calls,
+        swapped_parameters,
         changed_argument,
         printing,
         nothing_from_the_base_case,
@@ -59,8 +72,8 @@ def blank_helper(a: Attempt) -> str | None:
 def mutable_default(a: Attempt) -> str | None:
     name = probes.stale_default(a.fn, a.first)
     return name and (
-        f"That call is right if it is the first, but `{name}` has a mutable default. Python makes "
-        "a default once, so each call finds what earlier calls left in it. Use "
+        f"As a first call it would be right, but `{name}` has a mutable default. Python makes a "
+        "default once, so each call finds what earlier calls left in it. Use "
         f"`{name}=None`, and make a new one inside the function."
     )
 
@@ -105,6 +118,19 @@ def missing_undo(a: Attempt) -> str | None:
     )
 
 
+def swapped_parameters(a: Attempt) -> str | None:
+    names = list(a.exercise.signature.parameters)[: len(a.first.case)]
+    theirs = list(inspect.signature(a.fn).parameters)[: len(names)]
+
+    def by_name(*args: Any) -> Any:
+        return a.fn(**dict(zip(names, args, strict=True)))
+
+    is_swapped = theirs != names and set(theirs) == set(names)
+    if is_swapped and all(run(a.exercise, by_name, t.index, 10**5).is_right for t in a.wrong[:6]):
+        return f"Your parameters are in the wrong order. They should be `({', '.join(names)})`."
+    return None
+
+
 def changed_argument(a: Attempt) -> str | None:
     advice = "The caller still needs it as it was. Build a new value, or work on a copy."
     if a.first.changed:
@@ -133,26 +159,30 @@ def printing(a: Attempt) -> str | None:
 def nothing_from_the_base_case(a: Attempt) -> str | None:
     if not a.first.finished or not all(is_empty(t.got) for t in a.trials if t.finished):
         return None
+    how = " In a generator, `yield` hands it over, and `return` only ends the call."
+    how *= a.first.kind is GeneratorType or a.exercise.lazy
     if is_one_empty_result(a.first.want):
         return known_mistake(a) or (
-            f"{empty_base_case(a.first.want)} Longer results are built from shorter ones, so with "
-            "none to start from, every answer is empty."
+            f"{empty_base_case(a.first)} Longer results are built from shorter ones, so with "
+            f"none to start from, every answer is empty.{how}"
         )
     # The base case may be too small to be a fair case, and yet be telling.
     base = run(replace(a.exercise, cases=a.exercise.more_cases), a.fn, 0, probes.SMALL)
     if is_one_empty_result(base.want) and is_empty(base.got):
         return (
             f"Your base case has no results: even {call(a.fn.__name__, base)}, with nothing left "
-            "to choose, gives none. What has been built by then is a result, so hand it over"
-            + (" with `yield`. A generator's `return` only ends it." if a.exercise.lazy else ".")
+            f"to choose, gives none. What has been built by then is a result.{how}"
         )
     return None
 
 
-def empty_base_case(want: Any) -> str:
+def empty_base_case(trial: Trial) -> str:
+    [empty] = trial.want
+    is_bare = isinstance(empty, str | tuple) and trial.got == empty
+    bare = f" You return {brief(empty)} itself, not a collection that holds it." if is_bare else ""
     return (
-        "Your base case has no results. It should have one, the empty result "
-        f"{brief(next(iter(want)))}: there is exactly one way to choose nothing."
+        f"Your base case has no results. It should have one, the empty result {brief(empty)}: "
+        f"there is exactly one way to choose nothing.{bare}"
     )
 
 
@@ -170,9 +200,14 @@ def known_mistake(a: Attempt) -> str | None:
     return next((mistake.says for mistake in a.exercise.mistakes if fits(mistake, a)), None)
 
 
+@cache
+def mistaken_trial(exercise: Exercise, like: Function, index: int) -> Trial:
+    return run(exercise, like, index, 10_000_000)
+
+
 def fits(mistake: Mistake, a: Attempt) -> bool:
     def agrees(trial: Trial, like: Function) -> bool:
-        twin = run(a.exercise, like, trial.index, 10 * trial.budget.limit)
+        twin = mistaken_trial(a.exercise, like, trial.index)
         if trial.error:
             return type(twin.error) is type(trial.error)
         results = list(twin.got) if is_many(trial.want) and type(twin.got) is tuple else twin.got
@@ -233,7 +268,7 @@ def wrong_shape(a: Attempt) -> str | None:
     if not a.first.finished:
         return None
     if got is None:
-        return "`None` is what a function gives when it ends without returning a value."
+        return NO_RETURN
     if got is ... or (is_container(got) and any(x is ... for x in got)):
         return "There is still a `...` to replace."
     if issubclass(a.first.kind, Iterator) and not is_many(want):
@@ -241,7 +276,7 @@ def wrong_shape(a: Attempt) -> str | None:
     if not is_many(want):
         return None
     if is_one_empty_result(want) and is_empty(got):
-        return empty_base_case(want)
+        return empty_base_case(a.first)
     if not is_container(got) or isinstance(got, Mapping):
         return "The answer should be a collection of results, even when there is only one."
     if any(isinstance(x, GeneratorType) for t in a.finished for x in t.got):
@@ -259,15 +294,21 @@ def slip(a: Attempt) -> str | None:
     error, name = a.first.error, a.exercise.name
     if a.first.stop:
         return "If that line is in a loop, see what should end the loop, and whether it can."
+    if isinstance(error, RecursionError) and a.first.first_work:
+        return "`yield` only pauses. If the call should end there, put `return` after it."
     if isinstance(error, NameError) and error.name == name:
         return f"Your function is called `{a.fn.__name__}`, so that is the name to call again."
     if isinstance(error, NameError) and error.name in a.exercise.given:
         return f"`{error.name}` comes from a cell further up. Run the cells above this one."
-    if isinstance(error, TypeError):
-        if "unhashable type: 'list'" in str(error):
-            return "A list cannot go in a set, or be a dict's key. A tuple can."
-        if "can only concatenate tuple" in str(error):
-            return (
-                "Only a tuple can be added to a tuple. A tuple of one item needs a comma: `(x,)`."
-            )
+    for words, meaning in TYPE_ERRORS.items():
+        if isinstance(error, TypeError) and words in str(error):
+            return meaning
     return None
+
+
+TYPE_ERRORS = {
+    "unhashable type: 'list'": "A list cannot go in a set, or be a dict's key. A tuple can.",
+    "can only concatenate tuple": """Only a tuple can be added to a tuple. A tuple of one item
+        needs a comma: `(x,)`.""",
+    "'NoneType' object is not iterable": NO_RETURN,
+}

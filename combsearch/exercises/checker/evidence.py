@@ -1,7 +1,7 @@
 """Say what happened in a call that failed: the facts, with no word on the cause."""
 
 import linecache
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from traceback import walk_tb
 from typing import Any
 
@@ -10,14 +10,16 @@ from combsearch.exercises.checker.results import (
     SHOWN,
     brief,
     code,
+    in_order,
     is_container,
     is_many,
+    len_of,
     plain,
     plain_set,
     same,
     surplus,
 )
-from combsearch.exercises.checker.trial import Trial
+from combsearch.exercises.checker.trial import Trial, model_trial
 
 
 def call(name: str, trial: Trial) -> str:
@@ -50,25 +52,28 @@ def what_happened(name: str, trial: Trial) -> str:
     if trial.budget.reason:
         return f"{called} was stopped{at}. {trial.budget.reason}"
     if isinstance(error, RecursionError):
-        return f"{called} never reaches a base case. The recursion goes on and on{at}."
+        fault = (
+            "gives a result, but never ends" if trial.first_work else "never reaches a base case"
+        )
+        return f"{called} {fault}. The recursion goes on and on{at}."
     if error:
         return f"{called} raised {code(f'{type(error).__name__}: {error}'[:200])}{at}."
     if trial.changed:
         before, after = trial.changed[0]
         return f"After {called}, the argument {brief(before)} had become {brief(after)}."
-    if isinstance(trial.got, Mapping) and min(len(trial.got), len_of(trial.want)) > SHOWN:
-        return f"{called} gave a dict of {len(trial.got):,} keys, but not the right one."
-    gave = "yielded" if issubclass(trial.kind, Iterator) and is_many(trial.want) else "gave"
-    got = "nothing" if gave == "yielded" and not trial.got else counted(trial.got)
+    got, want = trial.got, trial.want
+    if isinstance(got, Mapping) and isinstance(want, Mapping) and len(want) > SHOWN:
+        keys = "1 key" if len(got) == 1 else f"{len(got):,} keys"
+        return f"{called} gave a dict of {keys}, but not the right one."
+    if isinstance(want, Set) and isinstance(model_trial(trial.exercise, trial.index).got, list):
+        want = in_order(want)  # the statement asks for a list, whatever the oracle builds
+    gave = f"gave {counted(got)}"
+    if issubclass(trial.kind, Iterator) and is_many(want):
+        gave = f"yielded {counted(got) if got else 'nothing'}"
+    if len_of(got) == trial.exercise.take:
+        gave += f" as its first {len(got)}"
     should = "one right answer is" if trial.exercise.accepts else "it should give"
-    first = (
-        f" as its first {trial.exercise.take}" if len_of(trial.got) == trial.exercise.take else ""
-    )
-    return f"{called} {gave} {got}{first}, but {should} {counted(trial.want)}."
-
-
-def len_of(value: Any) -> int:
-    return len(value) if is_container(value) else 0
+    return f"{called} {gave}, but {should} {counted(want)}."
 
 
 def counted(result: Any) -> str:
@@ -86,10 +91,8 @@ def difference(trial: Trial) -> tuple[Any, str]:
                 verb = "is missing" if key in want else "should not be there"
                 return key, f"The key {brief(key)} {verb}."
             if not same(got[key], want[key]):
-                return (
-                    key,
-                    f"The key {brief(key)} should have {brief(want[key])}, not {brief(got[key])}.",
-                )
+                values = f"{brief(want[key])}, not {brief(got[key])}"
+                return key, f"The key {brief(key)} should have {values}."
     if is_many(want) and is_container(got):
         extra, missing = surplus(got, want)
         if extra:

@@ -1,5 +1,6 @@
 """How an exercise and a quiz are written down. docs/exercises.md is the guide."""
 
+import inspect
 import linecache
 import re
 from collections.abc import Callable, Sequence
@@ -68,6 +69,10 @@ class Exercise:
         """What `uses` holds, by name."""
         named = (x if isinstance(x, dict) else {x.__name__: x} for x in self.uses)
         return {name: thing for things in named for name, thing in things.items()}
+
+    @property
+    def signature(self) -> inspect.Signature:
+        return inspect.signature(self.define(self.starter))
 
     def define(self, source: str) -> Function:
         """The function that `source` defines, as if run in the exercise's cell."""

@@ -1,15 +1,16 @@
 """From a function to a verdict: is it tried, right, lazy if need be, and not far too slow?"""
 
 import inspect
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from contextlib import suppress
 
 from combsearch.exercises.checker import probes
 from combsearch.exercises.checker.anatomy import family, instructions, is_blank, names_in
 from combsearch.exercises.checker.diagnose import Attempt, diagnose
-from combsearch.exercises.checker.evidence import call, difference, len_of, what_happened
+from combsearch.exercises.checker.evidence import call, difference, what_happened
 from combsearch.exercises.checker.format import Arg, Exercise, Function
 from combsearch.exercises.checker.pages import Verdict
+from combsearch.exercises.checker.results import len_of
 from combsearch.exercises.checker.trial import Trial, arguments, model_trial, run
 
 # A case may take SPARE lines, and TIMES as many as the model answer needs.
@@ -17,23 +18,23 @@ SPARE, TIMES = 1_000_000, 25
 EVIDENCE = 100_000  # lines for the cases after the first failure, which sharpen the diagnosis
 REPEATED = 5  # the first cases are run twice, to catch what one call leaves for the next
 TO_WATCH = 2_000  # lines: a call that a student might step through to the end
+IMPORTS = {"combsearch": "Queens step", "combsearch.lecture.catalog": "Album Movie Novel"}
 READY_MADE = {type(iter(held)) for held in ([0], (0,), {0}, {0: 0})}
 
 
 def judge(exercise: Exercise, fn: Function) -> Verdict:
-    members = family(fn)
-    verdict = None if members and is_blank(members[0]) else examine(exercise, fn)
-    if verdict is not None and not verdict.passed and members:
-        starter = exercise.define(exercise.starter).__code__
-        if instructions(members[0].__code__) == instructions(starter):
-            verdict = None
-    if verdict is None:
-        return Verdict(
-            "Not tried yet",
-            f"Edit `{fn.__name__}` and run the cell again. For a nudge, run "
-            f'`hint("{exercise.name}")` in a new cell.',
-        )
-    return verdict
+    not_tried = Verdict(
+        "Not tried yet",
+        f'Edit `{fn.__name__}` and run the cell again. For a nudge, run `hint("{exercise.name}")` '
+        "in a new cell.",
+    )
+    own = family(fn)[:1]
+    if any(map(is_blank, own)):
+        return not_tried
+    verdict = examine(exercise, fn)  # even the starter's body, since a decorator may mend it
+    starter = instructions(exercise.define(exercise.starter).__code__)
+    is_starter = any(instructions(f.__code__) == starter for f in own)
+    return not_tried if is_starter and not verdict.passed else verdict
 
 
 def examine(exercise: Exercise, fn: Function) -> Verdict:
@@ -57,6 +58,8 @@ def examine(exercise: Exercise, fn: Function) -> Verdict:
             "Passed",
             f"`{fn.__name__}` is right on all {len(exercise.cases):,} inputs tried.",
             wasteful(fn, trials),
+            drops_repeats(fn, trials),
+            fragile(fn, trials),
             calls_the_lesson(exercise, fn),
             f'To compare it with the model answer, run `answer("{exercise.name}")`.',
         )
@@ -66,9 +69,9 @@ def wrong_parameters(exercise: Exercise, fn: Function) -> str | None:
     try:
         inspect.signature(fn, follow_wrapped=False).bind(*exercise.cases[0])
     except TypeError:
-        wanted = inspect.signature(exercise.define(exercise.starter))
+        wanted = exercise.signature
         return f"`{fn.__name__}` should take the parameters `{wanted}`. Any others need defaults."
-    except ValueError:  # a built-in need not have a signature
+    except ValueError:  # the wrapper of `functools.cache` has no signature
         pass
     return None
 
@@ -126,17 +129,15 @@ def is_too_slow(trials: list[Trial]) -> bool:
 def too_much_work(fn: Function, trials: list[Trial]) -> Verdict:
     *earlier, last = trials
     exercise = last.exercise
-    did = (
-        f"was stopped after {min(last.work, last.budget.limit):,}"
-        if last.budget.reason
-        else f"ran {last.work:,}"
-    )
+    did = "was stopped after" if last.budget.reason else "ran"
+    lines = min(last.work, last.budget.limit)
+    model = model_trial(exercise, last.index).work
     return failure(
         fn,
         smaller(earlier, TO_WATCH),
         f"The results are right so far, but they take far too much work. {call(fn.__name__, last)} "
-        f"{did} lines, where the model answer runs {model_trial(exercise, last.index).work:,}.",
-        probes.repeated_calls(fn, smaller(earlier).case) or exercise.too_slow,
+        f"{did} {lines:,} lines, where the model answer runs about {float(f'{model:.2g}'):,.0f}.",
+        probes.repeated_calls(exercise, fn, smaller(earlier).index) or exercise.too_slow,
     )
 
 
@@ -178,8 +179,10 @@ def step_line(fn: Function, trial: Trial) -> str:
         parts.append(f"max_results={exercise.take}")
     line = f"step({', '.join(parts)})"
     known = family(fn)[0].__globals__ if family(fn) else {}
-    lacking = [name for name in ("Queens", "step") if f"{name}(" in line and name not in known]
-    imports = f"from combsearch import {', '.join(lacking)}\n" if lacking else ""
+    imports = ""
+    for module, names in IMPORTS.items():
+        if lacking := [name for name in names.split() if f"{name}(" in line and name not in known]:
+            imports += f"from {module} import {', '.join(lacking)}\n"
     return imports + line if len(line) < 400 else ""
 
 
@@ -226,8 +229,25 @@ def wasteful(fn: Function, trials: list[Trial]) -> str | None:
     trial = smaller(trials)
     if trial.exercise.lazy or times_the_model(trial) < 2:  # an iterator cannot be used twice
         return None
-    sentence = probes.repeated_calls(fn, trial.case)
+    sentence = probes.repeated_calls(trial.exercise, fn, trial.index)
     return sentence and f"It could do less work, though. {sentence}"
+
+
+def drops_repeats(fn: Function, trials: list[Trial]) -> str | None:
+    for t in trials:
+        if isinstance(t.got, Set) and isinstance(t.want, list) and len(t.got) < len(t.want):
+            return (
+                f"A set cannot hold repeats, though, so {call(fn.__name__, t)} has {len(t.got)} "
+                f"results where a list would have {len(t.want)}."
+            )
+    return None
+
+
+def fragile(fn: Function, trials: list[Trial]) -> str | None:
+    if trials[0].exercise.lazy and probes.is_spoilt_by_stopping(fn, smaller(trials)):
+        return """Beware, though: if you take one result with `next` and leave the rest, a default
+            argument stays changed, and spoils the next call. Make it inside the function."""
+    return None
 
 
 def calls_the_lesson(exercise: Exercise, fn: Function) -> str | None:

@@ -1,24 +1,21 @@
 """Experiments on a function, for the mistakes that its results alone cannot prove."""
 
 import inspect
-import sys
 from collections import Counter, deque
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from copy import copy, deepcopy
+from dataclasses import replace
 from itertools import combinations
 from types import CodeType, FrameType
 from typing import Any
 
 from combsearch.exercises.checker.anatomy import family, is_own, is_returning, loop_around
-from combsearch.exercises.checker.format import Case, Function
-from combsearch.exercises.checker.trial import Trial, arguments, model_trial, run
-from combsearch.tracing.budget import Budget
+from combsearch.exercises.checker.format import Exercise, Function
+from combsearch.exercises.checker.trial import Trial, model_trial, run
 
 MUTABLE = (list, set, dict, deque)
 SMALL = 20_000  # lines: experiments are slow, so they use the small cases
-
-Place = tuple[str, int]  # (filename, line)
 
 
 def refill(container: Any, contents: Any) -> None:
@@ -59,6 +56,15 @@ def stale_default(fn: Function, wrong: Trial) -> str | None:
         if is_right and kept:
             return kept[0]
     return None
+
+
+def is_spoilt_by_stopping(fn: Function, trial: Trial) -> bool:
+    """Is the call wrong after one that was left at its first result, as `next` leaves it?"""
+    if not mutable_defaults(fn):
+        return False
+    with defaults_kept(fn):
+        run(replace(trial.exercise, take=1), fn, trial.index, trial.budget.limit)
+        return not run(trial.exercise, fn, trial.index, trial.budget.limit).is_right
 
 
 def containers(frame: FrameType) -> dict[str, Any]:
@@ -155,8 +161,8 @@ def growing_parameter(fn: Function, trials: list[Trial]) -> str | None:
     return next(grown, None)
 
 
-def returns_in_loops(fn: Function, trials: list[Trial]) -> list[tuple[Place, str]]:
-    """Where the function, or a recursive helper, returned from inside a loop, and its kind."""
+def returns_in_loops(fn: Function, trials: list[Trial]) -> list[tuple[tuple[str, int], str]]:
+    """The (filename, line) at which the search returned from inside a loop, and its kind."""
     searches = {member.__code__ for member in family(fn)[:1]}
     returns: set[tuple[CodeType, int, int]] = set()
 
@@ -175,7 +181,7 @@ def returns_in_loops(fn: Function, trials: list[Trial]) -> list[tuple[Place, str
     )
 
 
-def repeated_calls(fn: Function, case: Case) -> str | None:
+def repeated_calls(exercise: Exercise, fn: Function, index: int) -> str | None:
     """A sentence, if most calls of a recursive function repeat an earlier call exactly."""
     started: dict[FrameType, str] = {}
     calls: Counter[tuple[CodeType, str]] = Counter()
@@ -193,25 +199,15 @@ def repeated_calls(fn: Function, case: Case) -> str | None:
             if gives_results and not isinstance(result, bool):
                 calls[frame.f_code, state] += 1
 
-    watch(hook, fn, arguments(case))
+    run(exercise, fn, index, 25 * SMALL, hook)
+    args = ", ".join(map(repr, exercise.cases[index]))
     for code in sorted(recursive, key=lambda code: code.co_name):
         counts = [count for (called, _), count in calls.items() if called is code]
         if sum(counts) > 3 * len(counts):
             return (
-                f"For `{fn.__name__}({', '.join(map(repr, case))})`, `{code.co_name}` is called "
+                f"For `{fn.__name__}({args})`, `{code.co_name}` is called "
                 f"{sum(counts):,} times where {len(counts):,} would do, because the same smaller "
                 "problem is solved again and again. A recursive call in an inner loop does that, "
                 "and so does writing the call twice. Make it once, and use the result many times."
             )
     return None
-
-
-def watch(hook: Callable[..., None], fn: Function, args: list[Any]) -> None:
-    previous_hook = sys.getprofile()
-    with Budget(25 * SMALL), suppress(Exception):
-        sys.setprofile(hook)
-        try:
-            if isinstance(result := fn(*args), Iterator):
-                deque(zip(range(25 * SMALL), result, strict=False), maxlen=0)
-        finally:
-            sys.setprofile(previous_hook)

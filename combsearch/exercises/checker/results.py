@@ -21,6 +21,10 @@ def is_container(value: Any) -> bool:
     return isinstance(value, Collection) and not isinstance(value, str | bytes)
 
 
+def len_of(value: Any) -> int:
+    return len(value) if is_container(value) else 0
+
+
 def plain(value: Any) -> Hashable:
     """A form that is the same for values that differ only in their containers."""
     if type(value) in (str, int):

@@ -78,7 +78,12 @@ def expected(exercise: Exercise, index: int) -> Any:
 @cache
 def model_trial(exercise: Exercise, index: int) -> Trial:
     """The model answer's call, as the measure of how much work a case needs."""
-    return _run(exercise, exercise.define(exercise.answer), index, 50_000_000, MOST_ITEMS)
+    return _run(exercise, _model(exercise), index, 50_000_000, MOST_ITEMS)
+
+
+@cache
+def _model(exercise: Exercise) -> Function:
+    return exercise.define(exercise.answer)
 
 
 def run(exercise: Exercise, fn: Function, index: int, limit: int, hook: Any = None) -> Trial:
