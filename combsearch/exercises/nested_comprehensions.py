@@ -256,8 +256,8 @@ LETTERS = Quiz(
         ),
         Right(
             '`["c", "a", "t", "d", "o", "g", "m", "o", "u", "s", "e"]`',
-            """For each word, the second `for` runs through its letters, and each letter goes into
-            the one list.""",
+            """The second `for` is a loop inside the first: for each word, it runs through that
+            word's letters. Every letter goes into the one list, so the result is flat.""",
         ),
         Wrong(
             '`["c", "a", "t", "d", "o", "g", "m", "u", "s", "e"]`',

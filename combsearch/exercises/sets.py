@@ -361,7 +361,8 @@ HALVING = Quiz(
         Wrong("`{0, 3}`", "A value that is produced twice is not thrown out. It is kept, once."),
         Right(
             "`{0, 1, 2, 3}`",
-            "The halves are 0, 1, 1, 2, 2 and 3, and the set keeps one of each.",
+            """The halves are 0, 1, 1, 2, 2 and 3, and the set keeps one of each. Six elements go
+            in, and four come out.""",
         ),
         Wrong("`{0.5, 1, 1.5, 2, 2.5, 3}`", "That is what `/` gives. `//` rounds down."),
     ],
@@ -416,8 +417,9 @@ SET_OF_LISTS = Quiz(
         ),
         Right(
             "It raises a `TypeError`.",
-            """Python says `unhashable type: 'list'`. When you meet that message, you have put a
-            list where a set or a dict needs something that cannot change.""",
+            """Python says `unhashable type: 'list'`. A value's shelf is worked out from its
+            contents. A list's contents can change, which would leave it on the wrong shelf, where
+            `in` would never find it. So a set refuses a list.""",
         ),
     ],
 )
