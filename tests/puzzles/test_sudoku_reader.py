@@ -19,6 +19,7 @@ from tests.puzzles.sudoku_layouts import (
     LAYOUTS,
     boxed,
     flat,
+    markdown,
     marked,
     numbers,
     puzzle,
@@ -233,6 +234,9 @@ def test_sixteen_lines_of_sixteen_are_one_puzzle_or_sixteen():
         "sep=;\n" + table(numbers(OTHER, ""), ";", ";", ";"),
         boxed(marked(OTHER, "0"), ",", ",,", ""),
         table(marked(OTHER, "#")),
+        table([["", *(f"**{c}**" for c in range(1, 10))], ["---"] * 10], " | ", "| ", " |")
+        + table([[f"**{r}**", *x] for r, x in enumerate(marked(OTHER, "."), 1)], "|", "\n|", "|"),
+        table(marked(OTHER, ".")) + "\n7.2",
         table(marked(OTHER, "e"), " "),
         table(marked(OTHER, "+")),
         table(marked(OTHER, " "), "][", "[", "]"),
@@ -267,6 +271,27 @@ def test_an_empty_row_is_not_a_rule_and_an_empty_puzzle_is_not_lost(blank):
         texts = [table(marked(grid, blank), "" if blank else ",") for grid in written]
         assert grids("\n\n".join(texts)) == written
         assert grids("\n".join(t.replace("\n", "" if blank else ",") for t in texts)) == written
+
+
+@pytest.mark.parametrize("rows", [{0}, {3}, {8}, {0, 8}])
+def test_a_row_of_blanks_is_never_swapped_with_a_rule_or_a_margin(rows):
+    grid = [[0] * 9 if r in rows else row for r, row in enumerate(OTHER)]
+    unheaded = "|  " * 9 + "|\n" + markdown(marked(grid, " ")).split("\n", 1)[1]
+    assert grids(unheaded) == [grid]
+    for text in (
+        "Sudoku 12\n---------\n" + table(marked(grid, "-")),
+        "Sudoku 12,,,,,,,,\n,,,,,,,,\n" + table(marked(grid, ""), ","),
+    ):
+        if 8 in rows:  # the first such line could as well be the grid's, and the last a rule
+            assert re.search(r"line \d", refusal(text))
+        else:
+            assert grids(text) == [grid]
+
+
+def test_rows_with_spaces_for_blanks_are_not_read_as_a_smaller_puzzle():
+    for seed in range(100):
+        grid = puzzle(9, random.Random(seed), 0.35)
+        assert grids(table(marked(grid, " "))) == [grid]
 
 
 @pytest.mark.parametrize(
@@ -305,6 +330,17 @@ def test_a_solution_is_set_aside_but_a_full_puzzle_is_kept(text, expected):
         ("1.2.....3.......\n1.20\n1.2.....3.......", "Line 2 has 4 cells"),
         (f"{LINE}\n#NAME?", "Line 2 has a spreadsheet's error"),
         ("4.30021E+78,8.64371E+80", "Import the column as text"),
+        (f"0,{LINE},{SOLUTION}\n1,3.0206E+78,{SOLUTION}", "Line 2 holds 3.0206E+78"),
+        (repr(np.array([GRID] * 20)), "Line 1 has ... where NumPy left cells out"),
+        (f"[\n{GRID},\n{OTHER},\n", "Line 1 opens a list that never closes"),
+        (f"{ROWS}\n\n5 3 .", "Line 11 has 3 cells; the other rows have 9."),
+        (f"Grid 1\n{table(GRID)}\nGrid 2\n53007", "Line 12 has 5 cells"),
+        (f"{ROWS}\n\n{ROWS[:9]}", "Line 11 is a row of 9 cells, but the rest"),
+        ("1...\n..2.\n3\n.3..\n...4", "Line 3 has 1 cell"),
+        ("\n".join(map(repr, [*GRID, GRID[0]])), "has 10 rows"),
+        ("\n".join(row.rstrip() for row in LECTURE_ROWS[:8]).replace("0", "9"), "with a dot"),
+        (f"    4 2\n  2 1\n\n2   3\nGrid 2\n{ROWS}", "Line 1 has 2 cells"),
+        (f"{LINE} {LINE[:30]}oops{LINE[34:]}", "Line 1 has a word in its cells"),
         ("1...\n..7.\n....\n....", "Line 2 has 7 in row 2, column 3, which is not a digit"),
         ("1,,,\n,,2.5,\n,,,3\n4,,,", "Line 2 has '2.5' where a digit or a blank should be."),
         ("12|3.|..\n" + "..|..|..\n" * 5, "boxes two columns wide"),

@@ -99,4 +99,6 @@ def read_tables(source: Any, size: int | None, blank: str | None, check: bool) -
 def is_file_name(text: str) -> bool:
     if len(text) > 300 or "\n" in text or "://" in text:
         return False
-    return os.path.isfile(text) or bool(re.search(r"(?i)\w\.[a-w][a-z]+$|[a-w]{2}[/\\]", text))
+    # No x, y or z at the start: 5.x.7 and xx/ are more likely cells.
+    extension, folder = r"\w\.[a-w][a-z]+$", r"[a-w]{2}[/\\]"
+    return os.path.isfile(text) or bool(re.search(f"{extension}|{folder}", text, re.IGNORECASE))

@@ -15,9 +15,15 @@ BAD = "\0"  # stands for text that is no cell
 
 SEPARATOR = r"\s,;:|!=&/\\<>\[\]{}()"
 TOKEN = re.compile(rf"[^{SEPARATOR}]+")
+DRAWN = re.compile(r"[0-9 |]+")  # a row whose blanks may be spaces
 EMPTY_FIELD = re.compile(r"[,;] *+[,;] *+\S")
 NOTHING = re.compile(r"(?<![\w.*-])(?:none|null|nil|nan|na)(?![\w.*-])", re.IGNORECASE)
-DIGIT = re.compile(r"([01]?[0-9])(?:[.,]0*)?(?:[eE]\+0+)?|1(?:[.,]([0-6])0*)?[eE]\+0*1")
+DIGIT = re.compile(
+    r"""([01]?[0-9]) (?:[.,]0*)? (?:[eE]\+0+)?    # 5, 05, 5.0, 5,0 or 5.0e+00
+    | 1 (?:[.,]([0-6])0*)? [eE]\+0*1              # 1.2e+01, which is 12
+    """,
+    re.VERBOSE,
+)
 
 
 @lru_cache(maxsize=1024)
@@ -29,7 +35,8 @@ def cell(text: str) -> str:
         return NUMBERS[value] if value < len(NUMBERS) else BAD
     if text in ("", "-1", "-1.", "-1.0") or NOTHING.fullmatch(text):
         return " "
-    return text.upper()[0] if text in (text[0], text[0] * 2) and text[0] not in NUMBERS else BAD
+    is_mark = text in (text[0], text[0] * 2) and text[0] not in NUMBERS  # a wide cell has ..
+    return text.upper()[0] if is_mark else BAD
 
 
 def by_fields(lines: list[str]) -> list[str]:
@@ -108,7 +115,7 @@ def characters(line: str) -> str:
 
 def by_position(lines: list[str]) -> list[str]:
     """Digits keep to their columns, and a space is a blank:  | 5 3   |   7   |       |"""
-    drawn = [line for line in lines if re.fullmatch(r"[0-9 |]+", line) and line.count("0") < 2]
+    drawn = [line for line in lines if DRAWN.fullmatch(line) and line.count("0") < 2]
     places = {i for line in drawn for i, char in enumerate(line) if char.isdigit()}
     if not places or len({line.count("|") for line in drawn if line.strip()}) > 1:
         return []

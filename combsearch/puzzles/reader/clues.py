@@ -13,7 +13,9 @@ from combsearch.puzzles.reader.table import Grid
 from combsearch.puzzles.sudoku import BOXES, Sudoku, SudokuError, repeats
 from combsearch.puzzles.sudoku_symbols import NUMBERS, alphabet_of, alphabets, symbols_of
 
-SOLUTION = re.compile(r"(?:^|[,;|\t])[ #*=-]{0,99}(?:solution|answer|solved)s?\b", re.IGNORECASE)
+SOLUTION = re.compile(  # the word starts a title, or a field of a header
+    r"(?:^|[,;|\t]) [ \#*=-]{0,99} (?:solution|answer|solved)s?\b", re.IGNORECASE | re.VERBOSE
+)
 
 
 class Found(NamedTuple):
@@ -140,9 +142,8 @@ def clash(puzzle: Sudoku, where: str) -> str:
     )
     symbol = puzzle.symbols[puzzle[r, c] - 1]
     unit = "row" if r == row else "column" if c == col else "box"
+    advice = ' If 0 is a blank, pass blank="0.".' if symbol == "0" else ""
     return (
         f"Two clues clash in {where}: the {symbol} in row {row + 1}, column {col + 1} and the "
-        f"{symbol} in row {r + 1}, column {c + 1} share a {unit} (counting from 1)."
-        + ' If 0 is a blank, pass blank="0.".'
-        * (symbol == "0")
+        f"{symbol} in row {r + 1}, column {c + 1} share a {unit} (counting from 1).{advice}"
     )

@@ -3,7 +3,7 @@
 import re
 
 from combsearch.puzzles.reader import cells
-from combsearch.puzzles.reader.cells import BAD, TOKEN, WIDTHS, WIDTHS_IN_WORDS
+from combsearch.puzzles.reader.cells import BAD, DRAWN, TOKEN, WIDTHS, WIDTHS_IN_WORDS
 from combsearch.puzzles.reader.lines import WORD, Line, is_rule, is_slight
 from combsearch.puzzles.reader.table import without_labels
 from combsearch.puzzles.sudoku import BOXES
@@ -17,28 +17,33 @@ def complaint(block: list[Line], beside: list[Line]) -> str:
     lines = [Line(line.number, text) for line, text in zip(block, texts, strict=True)]
     lines = [line for line in lines if not is_rule(line.text) or re.search(r"[,;\t]{3}", line.text)]
     lines = lines or block
-    for line in lines:
-        if re.search(r"\d[eE]\+[1-9]\d", line.text):
-            return (
-                f"Line {line.number} holds {excerpt(line.text)}: a spreadsheet has rounded the "
-                "puzzle as a number. Import the column as text."
-            )
+    if has_lost_its_spaces([line.text for line in lines]):
+        return misaligned(lines[0])
     mark = cells.delimiter(texts)
     framed = all(line.text.strip().startswith("|") for line in lines)
     cuts = [
         [(x, (x.text.strip().strip("|") if framed else x.text).split(mark)) for x in lines],
         [(x, TOKEN.findall(x.text)) for x in lines],
-        [(x, characters(x.text)) for x in lines],
+        [(x, longest_run(x.text)) for x in lines],
     ]
     best, second, _ = sorted(cuts, key=merit, reverse=True)
     for rows in [best, second] if merit(second)[0] else [best]:
         if fault := first_fault(rows, block, beside):
             return fault
-    where = f"on line {lines[0].number}"
-    return f"The cells that start {where} do not line up as a grid. Mark each blank with a dot."
+    return misaligned(lines[0])
 
 
-def characters(text: str) -> list[str]:
+def has_lost_its_spaces(lines: list[str]) -> bool:
+    """Are the blanks spaces, in lines of uneven length? Then counting cells would mislead."""
+    drawn = all(DRAWN.fullmatch(line) and "0" not in line for line in lines)
+    return drawn and len(set(map(len, lines))) > 2 and sum("   " in line for line in lines) > 1
+
+
+def misaligned(line: Line) -> str:
+    return f"The cells from line {line.number} on do not line up. Mark each blank with a dot."
+
+
+def longest_run(text: str) -> list[str]:
     """One cell a character, leaving out whatever stands beside a long run."""
     longest = max(TOKEN.findall(text), key=len, default="")
     return list(longest if len(longest) > 24 else "".join(TOKEN.findall(text)))
@@ -64,7 +69,7 @@ def first_fault(rows: list[Row], block: list[Line], beside: list[Line]) -> str |
                 return f"Line {line.number} has {excerpt(text)} where a digit or a blank should be."
     if width not in BOXES:
         return None
-    gaps = {line.number for line in block if not line.text.strip()}
+    gaps = {line.number for line in block if not line.text.strip()} - set(numbers)
     ends = [k for k, number in enumerate(numbers, 1) if number + 1 in gaps and k >= width - 1]
     count = ends[0] if ends else len(numbers)
     if count % width == 0:
@@ -73,9 +78,11 @@ def first_fault(rows: list[Row], block: list[Line], beside: list[Line]) -> str |
         adjoins = line.number in (numbers[0] - 1, numbers[-1] + 1)
         if adjoins and count < width and not is_slight(WORD.sub("1", line.text)):
             return f"Line {line.number} is not a row, so its grid is short: {excerpt(line.text)}."
+    if count == 1:
+        return f"Line {numbers[0]} is a row of {width} cells, but the rest of its grid is missing."
     return (
-        f"The grid from line {numbers[0]} to line {numbers[count - 1]} has {count} "
-        f"row{'s' * (count != 1)}, but with {width} cells in a row it needs {width}."
+        f"The grid from line {numbers[0]} to line {numbers[count - 1]} has {count} rows, "
+        f"but with {width} cells in a row it needs {width}."
     )
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from combsearch.puzzles.reader.cells import TOKEN, WHOLE, characters
+from combsearch.puzzles.reader.cells import DRAWN, TOKEN, WHOLE, characters
 from combsearch.puzzles.reader.complaints import complaint, excerpt, miscount
 from combsearch.puzzles.reader.lines import (
     PLAIN,
@@ -20,10 +20,14 @@ from combsearch.puzzles.reader.table import Grid, read_block
 from combsearch.puzzles.sudoku import SudokuError
 
 NO_LINE = Line(0, "")
-# Two letters or more, unless they could be cells: CA, xx, None.
-REAL_WORD = re.compile(
-    r"[,;\t]?(?<![^\W\d_])(?!(?:[A-PXx]++|(?i:none|null|nan))(?![^\W\d_]))[^\W\d_]{2,} *+[,;\t]?"
+REAL_WORD = re.compile(  # [^\W\d_] is a letter, of any language
+    r"""[,;\t]? (?<![^\W\d_])                                  # at the start of a word,
+    (?! (?:[A-PXx]++|(?i:none|null|nan)) (?![^\W\d_]) )        # unless it is cells: CA, xx, None,
+    [^\W\d_]{2,} \ *+ [,;\t]?                                  # two letters or more
+    """,
+    re.VERBOSE,
 )
+RATING = re.compile(r"\d{1,3}(?:\.\d+)?")
 
 
 def find_grids(text: str, size: int | None) -> Iterator[tuple[Grid, str]]:
@@ -31,12 +35,16 @@ def find_grids(text: str, size: int | None) -> Iterator[tuple[Grid, str]]:
     block: list[Line] = []  # the lines since the last title or one-line puzzle
     title = NO_LINE
     last = ""  # the one-line puzzle just above the block
-    if len(text) < 2000 and not re.search(r"[^\W_]|\n", text.strip()):  # an empty puzzle, alone
-        text = re.sub(r"[-_*]|(?<![^,]) *(?![^,])" if "," in text else "[-_*]", ".", text.strip())
+    grids: list[Grid] = []  # those of the latest block that had any
+    text = dotted_if_empty(text)
 
     def end_block(below: Line) -> Iterator[tuple[Grid, str]]:
         refuse_stub(block, last, at_end=below is NO_LINE)
-        yield from ((grid, title.text) for grid in grids_in(block, size, [title, below]))
+        found = grids_in(block, size, [title, below])
+        grids[:] = found or grids
+        if below is NO_LINE and grids:
+            refuse_cut_row(block, grids[-1])
+        yield from ((grid, title.text) for grid in found)
         block.clear()
 
     for line in lines_of(text):
@@ -56,6 +64,14 @@ def find_grids(text: str, size: int | None) -> Iterator[tuple[Grid, str]]:
         elif line.text or block and block[-1].text:
             block.append(line)
     yield from end_block(NO_LINE)
+
+
+def dotted_if_empty(text: str) -> str:
+    """An empty puzzle, alone on one line, gets dots for its blanks so as not to pass for a rule."""
+    if len(text) >= 2000 or re.search(r"[^\W_]|\n", text.strip()):
+        return text
+    empty_field = r"(?<![^,]) *(?![^,])"
+    return re.sub(f"[-_*]|{empty_field}" if "," in text else "[-_*]", ".", text.strip())
 
 
 def whole_puzzles(line: Line, last: str, text: str) -> list[str]:
@@ -124,7 +140,8 @@ def grids_in(block: list[Line], size: int | None, beside: list[Line]) -> list[Gr
             part, paragraphs = ([], 0) if more else (part, paragraphs)
     left = [line.text for line in part if not is_rule(line.text)]
     widths = [len(characters(text)) for text in left]
-    has_rows = 9 in widths or widths.count(4) + widths.count(6) > 1
+    spaced = [text for text in left if DRAWN.fullmatch(text) and " " in text.strip()]
+    has_rows = 9 in widths or widths.count(4) + widths.count(6) > 1 or len(spaced) > 1
     if len(left) > 3 or has_rows or not all(map(is_slight, left)):
         raise SudokuError(complaint(part, beside))
     return grids
@@ -138,3 +155,13 @@ def refuse_stub(block: list[Line], last: str, at_end: bool) -> None:
         is_cut = len(stub) not in WHOLE and (len(stub) >= 4 or at_end)
         if is_cut and set(stub) <= set(last + "0123456789"):
             raise SudokuError(miscount(line, len(stub), len(last)))
+
+
+def refuse_cut_row(block: list[Line], above: Grid) -> None:
+    """After the last grid, a line like 5 3 . is the start of a puzzle whose end was cut off."""
+    for line in block:
+        row = characters(line.text)
+        if line.number > above.lines[-1] and not is_rule(line.text):
+            is_cells = {*line.text.upper()} <= {*above.cells, *"123456789 \t,;|"}
+            if is_cells and len(row) < len(above.lines) and not RATING.fullmatch(line.text.strip()):
+                raise SudokuError(miscount(line, len(row), len(above.lines)))

@@ -10,9 +10,15 @@ from combsearch.puzzles.reader.lines import Line, is_rule, is_slight
 from combsearch.puzzles.sudoku import BOXES, SudokuError
 from combsearch.puzzles.sudoku_symbols import HEX, LETTERS
 
-CUTS = (cells.by_fields, cells.by_tokens, cells.by_characters, cells.by_position)
-LABEL = re.compile(r" *+\|? *+(?:[rR](?=\d))?(\d\d?|[A-Za-z*-])(?:\.(?= )| *+[,;:|\t]| )")
-NARROW_BOXES = re.compile(r"\|?(?:[^|]{2}\|){2}[^|]{2}\|?")
+CUTS = (cells.by_fields, cells.by_position, cells.by_tokens, cells.by_characters)
+LABEL = re.compile(
+    r"""\ *+ \|? \ *+ (?:\*\*)?          # perhaps a frame, and Markdown's bold
+    (?:[rR](?=\d))? (\d\d?|[A-Za-z*-])   # 3, r3, C or a bullet
+    (?:\*\*)? (?: \.(?=\ ) | \ *+[,;:|\t] | \ )
+    """,
+    re.VERBOSE,
+)
+NARROW_BOXES = re.compile(r"\|?(?:[^|]{2}\|){2}[^|]{2}\|?")  # 12|3.|..
 
 
 class Grid(NamedTuple):
@@ -37,7 +43,8 @@ def without_labels(lines: list[str]) -> list[str]:
     if len(rows) > 1 and len(cells.characters(lines[rows[0]])) < 4:
         del rows[0]  # the size or the puzzle's number
     if len(rows) > 1:
-        heading = [re.sub(r"^[A-Za-z](?=\d)", "", t) for t in TOKEN.findall(lines[rows[0]])]
+        names = TOKEN.findall(lines[rows[0]].replace("**", ""))
+        heading = [re.sub(r"^[A-Za-z](?=\d)", "", name) for name in names]  # c1 counts as 1
         if len(heading) in WIDTHS and counts(heading) or heading in ([HEX[:16]], [HEX[1:]]):
             lines = ["" if line == lines[rows[0]] else line for line in lines]
             rows = [i for i in rows if lines[i]]
@@ -61,7 +68,8 @@ def stack(block: list[Line], lines: list[str], rows: list[str], size: int | None
     """Grids from rows of one width, or none if a line would be left over."""
     width, shape = shape_of(lines, rows)
     every = [i for i, letter in enumerate(shape) if letter in "Ro"]
-    if not width or not every or "?" in shape or re.search(r"n([ -]*+n){3}", shape):
+    many_numbers = re.search(r"n([ -]*+n){3}", shape)  # four in a row are a grid, cut wrongly
+    if not width or not every or "?" in shape or many_numbers:
         return []
     if width > 16 or width == 16 and (size == 4 or not size and are_4x4([rows[i] for i in every])):
         numbers = [lines[i] for i, letter in enumerate(shape) if letter == "n" and i > every[0]]
@@ -75,6 +83,8 @@ def stack(block: list[Line], lines: list[str], rows: list[str], size: int | None
             "are three wide. Swap the rows with the columns."
         )
     grids = [chosen[start : start + width] for start in range(0, len(chosen), width)]
+    if any("n" in shape[g[0] : g[-1]] for g in grids):
+        return []  # a number inside a grid is a row, cut wrongly or cut short
     return [Grid(tuple(block[i].number for i in g), "".join(rows[i] for i in g)) for g in grids]
 
 
@@ -113,7 +123,7 @@ def are_4x4(rows: list[str]) -> bool:
 def choose_rows(shape: str, n: int) -> list[int]:
     """Which lines are rows: every R, and each o that it takes to make whole grids."""
     height = BOXES[n][0]
-    empty_grid = rf"(?<![^ ])-*+(?:o-*+){{{n}}}(?![^ ])"
+    empty_grid = rf"(?<![^ ])-*+(?:o-*+){{{n}}}(?![^ ])"  # a paragraph of n o's
     shape = re.sub(empty_grid, lambda found: found[0].replace("o", "R"), shape)
     sure = [i for i, letter in enumerate(shape) if letter == "R"]
     every = [i for i, letter in enumerate(shape) if letter in "Ro"]
@@ -123,8 +133,12 @@ def choose_rows(shape: str, n: int) -> list[int]:
         sure,
         [i for i in every if sure[0] <= i <= sure[-1]],
         every,
-        # There may be a rule after each grid or each band, or several at one end.
-        *([i for k, i in enumerate(every, 1) if k % (step + 1)] for step in (n, height)),
+        # There may be a rule after or before each grid or each band, or several at one end.
+        *(
+            [i for k, i in enumerate(every, start) if k % (step + 1)]
+            for step in (n, height)
+            for start in (1, 0)
+        ),
         every[:n] if every[0] == sure[0] else every[-n:] if every[-1] == sure[-1] else [],
     ]
     choices = [rows for rows in choices if len(rows) % n == 0 and set(rows).issuperset(sure)]
@@ -137,9 +151,8 @@ def choose_rows(shape: str, n: int) -> list[int]:
     banded = [rows for rows in choices if not any(k % height for k in gaps(rows))]
     if every in parted:
         return every
-    if every in banded and sure in banded and choices.count(sure) == 1:
-        return []  # either could be meant
-    return (banded + parted + [[]])[0]
+    best = banded or parted
+    return best[0] if len(set(map(tuple, best))) == 1 else []  # of two, either could be meant
 
 
 def unwrapped(block: list[Line]) -> list[Grid]:
