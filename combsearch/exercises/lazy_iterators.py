@@ -219,6 +219,11 @@ DIGIT_SWAPS = Exercise(
 )
 
 
+def _gaps_with_bare_next(numbers: Iterable[int]) -> Iterator[int]:
+    rest = iter(numbers)
+    yield from (b - a for a, b in pairwise(chain([next(rest)], rest)))
+
+
 def _gaps_in_twos(numbers: Iterable[int]) -> Iterator[int]:
     source = iter(numbers)
     return (b - a for a, b in zip(source, source, strict=False))
@@ -285,6 +290,11 @@ GAPS = Exercise(
         Mistake(
             "You lose the gap after a 0, because 0 counts as false. Test with `is not None`.",
             like=lambda numbers: (b - a for a, b in pairwise(numbers) if a),
+        ),
+        Mistake(
+            """You ask for a first number when there is none, so `next` raises `StopIteration`.
+            Give `next` a second argument to return instead.""",
+            like=_gaps_with_bare_next,
         ),
         Mistake(
             "You measure every number from the first. Update the remembered number on each turn.",

@@ -227,7 +227,8 @@ FEWEST_CHOICES = Exercise(
             when=lambda got, choices: isinstance(got, int),
         ),
         Mistake(
-            "You pick the first cell, whatever its candidates. `min` needs a `key` to compare by.",
+            """You pick the first cell, whatever its candidates. `min` over a dict sees only the
+            cells, so it needs a `key` that looks up each cell's set and measures that.""",
             like=lambda choices: min(choices),
         ),
         Mistake(
@@ -362,6 +363,10 @@ ONLY_PLACES = Exercise(
             like=lambda choices, unit: {
                 min(choices[cell]): cell for cell in unit if len(choices.get(cell, ())) == 1
             },
+        ),
+        Mistake(
+            "A filled cell of the unit is not a key of `choices`. Skip it.",
+            like=lambda choices, unit: lone_digits({cell: choices[cell] for cell in unit}, unit),
         ),
         Mistake(
             "You look at every blank. Look only at those in the unit.",
