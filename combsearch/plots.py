@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from html import escape
 from io import BytesIO
+from itertools import pairwise
 from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any
 
@@ -156,20 +157,21 @@ def _draw_lines(plot: Plot, axes: "Axes") -> None:
 
 def _draw_bars(plot: Plot, axes: "Axes") -> None:
     width, places = 0.8 / len(plot.series), range(len(plot.x))
+    digits = max(len(_text(y)) for ys in plot.series.values() for y in ys)
     for i, (label, ys) in enumerate(plot.series.items()):
         colour, _, _, hatch = STYLES[i]
         centres = [place - 0.4 + (i + 0.5) * width for place in places]
         drawn = axes.bar(centres, _floats(ys), width, label=label, hatch=hatch)
         for bar in drawn:
             bar.set(facecolor=colour, edgecolor="white")
-        texts = [_text(y) for y in ys]
-        if max(map(len, texts)) * len(plot.x) / width < 105:  # there is room for the numbers
-            axes.bar_label(drawn, texts, padding=2, fontsize=9)
+        if digits * len(plot.x) * len(plot.series) < 64:  # there is room for all the numbers
+            axes.bar_label(drawn, [_text(y) for y in ys], padding=2, fontsize=9)
     every = math.ceil(len(plot.x) / 20)
-    room = 60 // len(places[::every])  # in letters
+    room = 50 // len(places[::every])  # in letters, from the middle of one name to the next
     names = [textwrap.fill(_text(x), room, break_long_words=False) for x in plot.x[::every]]
-    longest = max(len(line) for name in names for line in name.split("\n"))
-    axes.set_xticks(places[::every], names, fontsize=max(7, 10.5 * room / max(room, longest)))
+    widths = [max(map(len, name.split("\n"))) for name in names]
+    needed = max([room, *((left + right) / 2 + 0.5 for left, right in pairwise(widths))])
+    axes.set_xticks(places[::every], names, fontsize=max(7, 10.5 * room / needed))
     axes.margins(y=0.1)
     _finish(plot, axes, from_zero=True)
 
@@ -178,7 +180,8 @@ def _draw_heat(plot: Plot, axes: "Axes") -> None:
     rows = [_floats(row) for row in plot.series.values()]
     most = max((value for row in rows for value in row if value > 0), default=1)
     image = axes.imshow(rows, cmap="Blues", vmin=0, vmax=most)
-    axes.figure.colorbar(image, label=plot.ylabel)
+    whole = all(isinstance(value, Integral) for row in plot.series.values() for value in row)
+    axes.figure.colorbar(image, label=plot.ylabel).ax.locator_params(axis="y", integer=whole)
     axes.set(ylabel="row", xticks=plot.x, yticks=range(len(rows)))
     texts = [[_text(value) for value in row] for row in plot.series.values()]
     size = min(10.5, 330 / len(plot.x) / max(2, *(len(text) for row in texts for text in row)))

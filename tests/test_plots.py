@@ -1,6 +1,7 @@
 import math
 from base64 import b64decode
 from io import BytesIO
+from itertools import combinations
 
 import pytest
 from matplotlib import rc_context
@@ -31,6 +32,28 @@ def test_bars_draw_the_data_and_write_each_value():
     assert [bar.get_height() for bar in axes.patches] == [15720, 0, 8]
     assert [text.get_text() for text in axes.texts] == ["15,720", "0", "8"]
     assert [text.get_text() for text in axes.get_xticklabels()] == ["a", "b", "c"]
+
+
+@pytest.mark.parametrize(
+    ("names", "series"),
+    [
+        (
+            [f"{level} {seed}" for level in ("easy", "medium", "hard") for seed in range(3)],
+            {"slow": [170_754] * 9, "better": [220] * 9, "fast": [206] * 9},
+        ),
+        (["permutations", "pruning", "sets", "bitmasks", "symmetry"], {"tests": [235_090] * 5}),
+        (range(11), {"nodes": [9_632] * 11}),
+    ],
+)
+def test_the_words_on_a_bar_chart_do_not_collide(names, series):
+    axes = axes_of(bars(names, series, log=True, **WORDS))
+    boxes = [text.get_window_extent() for text in [*axes.texts, *axes.get_xticklabels()]]
+    assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
+
+
+def test_a_heat_map_of_counts_has_whole_numbers_on_its_scale():
+    scale = axes_of(heat_map([[0, 1], [1, 0]], label="solutions", alt="A board.")).figure.axes[1]
+    assert list(scale.get_yticks()) == [0, 1]
 
 
 def test_a_heat_map_has_row_0_on_top_and_writes_each_value():
