@@ -221,7 +221,8 @@ SUBSEQUENCES = Exercise(
     hints=[
         'A bit is `"0"` or `"1"`. What are the two things that the first letter can become?',
         "The empty word has one subsequence. For any other, start from those of `word[1:]`.",
-        'Put each of `("", word[0])` in front of each string in `my_subsequences(word[1:])`.',
+        """Set `shorter = my_subsequences(word[1:])`. Then put each of `("", word[0])` in front of
+        each string in it.""",
     ],
     oracle=by_position,
     cases=[(word,) for word in ("", "a", "go", "cat", "aa", "noon", "Queen", "backtrack")],
@@ -279,26 +280,26 @@ SPACED_ONES = Exercise(
             ...
     ''',
     answer='''
-        def my_spaced_ones(n):
+        def my_spaced_ones(n, start=""):
             """Yield every string of n bits that has no two 1s side by side."""
-            if n == 0:
-                yield ""
+            if len(start) == n:
+                yield start
                 return
-            for rest in my_spaced_ones(n - 1):
-                yield "0" + rest
-                if not rest.startswith("1"):
-                    yield "1" + rest
+            yield from my_spaced_ones(n, start + "0")
+            if not start.endswith("1"):
+                yield from my_spaced_ones(n, start + "1")
     ''',
     reasoning="""
-        A good string stays good when its first bit is taken off, so only good strings are worth
-        extending. A 0 can go in front of any of them, and a 1 in front of any that does not start
-        with 1. Testing as you build means that no bad string is ever made. The same idea will
-        solve N-Queens.
+        `start` holds the bits chosen so far. No later bit can mend a `11`, so only good starts are
+        worth extending. A 0 can follow any of them, and a 1 any that does not end with 1. Testing
+        as you build means that no bad string is ever made. The same idea will solve N-Queens.
     """,
     hints=[
-        "Take a good string of n − 1 bits. When may a 0 go in front of it? When may a 1?",
-        'If n is 0, `yield ""` and then `return`. Otherwise loop over `my_spaced_ones(n - 1)`.',
-        'For each `rest`, yield `"0" + rest`. Yield `"1" + rest` too, unless `rest` starts with 1.',
+        "Let `start` hold the bits chosen so far. When may a 0 follow it? When may a 1?",
+        """Add the parameter `start=""`. If it has n bits, yield it and then `return`. Otherwise
+        there are two ways to go on, and one of them needs a test.""",
+        """`yield from my_spaced_ones(n, start + "0")`. Do the same with `"1"`, unless
+        `start.endswith("1")`.""",
     ],
     oracle=lambda n: [bits for bits in in_binary(n) if "11" not in bits],
     cases=[(n,) for n in (0, 1, 2, 3, 4, 5, 12)],

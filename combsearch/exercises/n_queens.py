@@ -49,7 +49,7 @@ def name_attacker(_: None, col: int, queens: Placement) -> str:
     square, placed = (len(queens), col), frozenset(enumerate(queens))
     if is_safe(col, queens):
         return f"No queen attacks row {len(queens)}, column {col}."
-    return Queens(0).explain(square, placed)
+    return Queens(1 + max(*square, *queens)).explain(square, placed)
 
 
 def draw_placement(queens: Any, n: int, *_: int) -> str:

@@ -14,13 +14,13 @@ THREE_QUEENS = Quiz(
         Wrong("2", "There is room for two queens, a knight's move apart. Where does the third go?"),
         Wrong("1", "A solution would have a mirror image, so solutions here would come in pairs."),
         Right(
-            "None",
+            "0",
             """The middle row needs a queen. From the centre she attacks every square. From the
             side she leaves only the two far corners, and those share a column. A search that
             tries everything and finds nothing has proved that there is nothing to find.""",
         ),
     ],
-    proof=lambda: len(place_queens(3, 3)) or None,
+    proof=lambda: len(place_queens(3, 3)),
 )
 
 COUNT_BOARDS = Exercise(
@@ -49,7 +49,8 @@ COUNT_BOARDS = Exercise(
     more_cases=[(6,), (7,)],
     mistakes=[
         Mistake(
-            "That is the number of squares. Each row's choice goes with all the other rows'.",
+            """That is the number of squares. Row 0 has n choices, and for each of those row 1 has
+            n, and so on for all n rows.""",
             like=lambda n: n * n,
         ),
         Mistake("That is n!, which forbids two queens in one column. Allow it.", like=factorial),

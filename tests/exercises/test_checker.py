@@ -92,6 +92,7 @@ def test_the_right_result_is_shown_as_the_answer_gives_it_and_a_long_dict_is_not
 def test_a_base_case_that_is_the_bare_result_is_told_so():
     told = [x for x in ("()", "set()") if "`()` itself" in str(verdict(x, "{()}"))]
     assert told == ["()"]
+    assert "`{}` is an empty dict" in str(verdict("{}", "{()}"))
 
 
 def test_laziness_against_an_endless_input():
@@ -119,6 +120,8 @@ def test_a_work_limit_counts_lines():
         ("return bit_strings(n - 1)", "Your function is called `my_bit_strings`"),
         ("return {[n]}", "A list cannot go in a set"),
         ("return () + (n)", "needs a comma"),
+        ("return {}.add(n)", "An empty set is `set()`"),
+        ("return ''[-1]", "`''` has no `[0]` or `[-1]`"),
         ("raise SystemExit", "raised `SystemExit"),
         ("return 7**50_000", "a huge number"),
         ("loop = []\n    loop.append(loop)\n    return loop", "but it should give `['']`"),
@@ -136,7 +139,14 @@ def test_an_error_in_the_lessons_code_points_to_the_students_line():
         "def my_is_safe(col, queens):\n"
         "    return not any(can_kill(q, col) for q in queens)"
     )
-    assert "at line 3 (`return not any(" in str(check(cell(source, "my_is_safe")))
+    told = str(check(cell(source, "my_is_safe")))
+    assert "at line 3 (`return not any(" in told
+    assert "in the call `can_kill(0, 0)`" in told
+
+
+def test_a_square_wrongly_called_safe_has_its_attacker_named():
+    told = str(check(cell("def is_safe(col, queens): return True", "is_safe")))
+    assert "Row 1, column 0 is attacked by the queen in row 0, along the column." in told
 
 
 def test_recursing_into_the_lessons_function_is_pointed_out():

@@ -33,6 +33,7 @@ SAYS = {
     "not lazy": "not lazy",
     "repeated calls": "Not yet.*solved again and again",
     "all boards": "far too much work.*nⁿ",
+    "no pruning": "far too much work.*Prune",
     "lost results": "has `yield from`",
     "yield from": "a whole generator",
     "blank helper": "calls `my_is_safe`, which you have not written",

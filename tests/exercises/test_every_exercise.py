@@ -3,6 +3,7 @@
 import ast
 import re
 import warnings
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -14,7 +15,8 @@ from combsearch import answer, check, quiz
 from combsearch.exercises.checker import Arg, Right
 from combsearch.exercises.checker.catalogue import exercises, quizzes
 from combsearch.exercises.checker.pages import paragraphs
-from combsearch.exercises.checker.trial import arguments, model_trial, run
+from combsearch.exercises.checker.trial import arguments, expected, model_trial, run
+from combsearch.tracing.budget import Budget
 from tests.exercises.mutants import mutants
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
@@ -35,8 +37,17 @@ def code_cells():
 
 def wrong_beyond_the_cases(exercise, fn):
     """The first of `more_cases` on which the function is wrong, or None."""
-    for index, case in enumerate(beyond(exercise).cases):
-        if not run(beyond(exercise), fn, index, 30_000_000).is_right:
+    more = beyond(exercise)
+    wanted = [expected(more, index) for index in range(len(more.cases))]
+    settled = set()
+    if all(isinstance(want, bool) for want in wanted):
+        # A yes-or-no exercise has hundreds of tiny cases, and a budget for each is slow to start.
+        with Budget(30_000_000), suppress(Exception):
+            for index, case in enumerate(more.cases):
+                if fn(*(args := arguments(case))) is wanted[index] and args == list(case):
+                    settled.add(index)
+    for index, case in enumerate(more.cases):
+        if index not in settled and not run(more, fn, index, 30_000_000).is_right:
             return case
     return None
 

@@ -5,7 +5,7 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 from pkgutil import iter_modules
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from combsearch.exercises.checker.format import Exercise, Quiz
 
@@ -36,10 +36,10 @@ def find(kind: type[T], name: object) -> T:
     name = getattr(name, "__name__", name)
     if not isinstance(name, str):
         raise TypeError(f"Give the name of the {noun} in quotes, not {type(name).__name__}.")
-    known: dict[str, T] = _collect(kind)
+    known: dict[str, Any] = exercises() if kind is Exercise else quizzes()
     bare = name.removeprefix("my_")
     if bare in known:
-        return known[bare]
+        return cast(T, known[bare])
     near = get_close_matches(bare.lower(), known, n=1)
     advice = f"Did you mean {near[0]!r}?" if near else f"The names are {', '.join(sorted(known))}."
     raise ValueError(f"There is no {noun} named {name!r}. {advice}")

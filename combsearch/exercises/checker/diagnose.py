@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Set, Sized
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
+from traceback import walk_tb
 from types import GeneratorType
 from typing import Any
 
@@ -170,20 +171,19 @@ def nothing_from_the_base_case(a: Attempt) -> str | None:
     base = run(replace(a.exercise, cases=a.exercise.more_cases), a.fn, 0, probes.SMALL)
     if is_one_empty_result(base.want) and is_empty(base.got):
         return (
-            f"Your base case has no results: even {call(a.fn.__name__, base)}, with nothing left "
-            f"to choose, gives none. What has been built by then is a result.{how}"
+            f"Your base case has no results: even {call(a.fn.__name__, base.case)}, with nothing "
+            f"left to choose, gives none. What has been built by then is a result.{how}"
         )
     return None
 
 
 def empty_base_case(trial: Trial) -> str:
     [empty] = trial.want
-    is_bare = isinstance(empty, str | tuple) and trial.got == empty
-    bare = f" You return {brief(empty)} itself, not a collection that holds it." if is_bare else ""
-    return (
-        f"Your base case has no results. It should have one, the empty result {brief(empty)}: "
-        f"there is exactly one way to choose nothing.{bare}"
-    )
+    words = f"""Your base case has no results. It should have one, the empty result {brief(empty)}:
+        there is exactly one way to choose nothing."""
+    if isinstance(empty, str | tuple) and trial.got == empty:
+        return f"{words} You return {brief(empty)} itself, not a collection that holds it."
+    return f"{words} `{{}}` is an empty dict, and holds nothing." if trial.kind is dict else words
 
 
 def is_empty(got: Any) -> bool:
@@ -300,15 +300,18 @@ def slip(a: Attempt) -> str | None:
         return f"Your function is called `{a.fn.__name__}`, so that is the name to call again."
     if isinstance(error, NameError) and error.name in a.exercise.given:
         return f"`{error.name}` comes from a cell further up. Run the cells above this one."
-    for words, meaning in TYPE_ERRORS.items():
-        if isinstance(error, TypeError) and words in str(error):
-            return meaning
-    return None
+    for frame, _ in walk_tb(error.__traceback__ if isinstance(error, TypeError) else None):
+        if (code := frame.f_code).co_name in a.exercise.given:
+            args = [frame.f_locals[name] for name in code.co_varnames[: code.co_argcount]]
+            return f"The error arose in the call {call(code.co_name, args)}."
+    return next((meaning for words, meaning in MEANINGS.items() if words in str(error)), None)
 
 
-TYPE_ERRORS = {
+MEANINGS = {
     "unhashable type: 'list'": "A list cannot go in a set, or be a dict's key. A tuple can.",
     "can only concatenate tuple": """Only a tuple can be added to a tuple. A tuple of one item
         needs a comma: `(x,)`.""",
     "'NoneType' object is not iterable": NO_RETURN,
+    "'dict' object has no attribute 'add'": "`{}` is an empty dict. An empty set is `set()`.",
+    "string index out of range": "An index must fit the string: `''` has no `[0]` or `[-1]`.",
 }

@@ -1,7 +1,7 @@
 """Say what happened in a call that failed: the facts, with no word on the cause."""
 
 import linecache
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 from traceback import walk_tb
 from typing import Any
 
@@ -22,8 +22,8 @@ from combsearch.exercises.checker.results import (
 from combsearch.exercises.checker.trial import Trial, model_trial
 
 
-def call(name: str, trial: Trial) -> str:
-    return code(f"{name}({', '.join(brief(arg).strip('`') for arg in trial.case)})")
+def call(name: str, args: Iterable[Any]) -> str:
+    return code(f"{name}({', '.join(brief(arg).strip('`') for arg in args)})")
 
 
 def quote(place: tuple[str, int]) -> str:
@@ -42,7 +42,7 @@ def own_line(error: BaseException | None) -> tuple[str, int] | None:
 
 
 def what_happened(name: str, trial: Trial) -> str:
-    called, error = call(name, trial), trial.error
+    called, error = call(name, trial.case), trial.error
     place = own_line(error or trial.stop)
     at = f" at {quote(place)}" if place else ""
     if trial.read_on:

@@ -42,7 +42,7 @@ def examine(exercise: Exercise, fn: Function) -> Verdict:
         return Verdict("Not yet", complaint)
     with probes.defaults_kept(fn):
         trials = try_cases(exercise, fn)
-    with probes.defaults_kept(fn):
+    with probes.defaults_kept(fn):  # afresh, so that a diagnosis starts from the student's own
         wrong = next((trial for trial in trials if not trial.is_right), None)
         if wrong and wrong.read_on:
             return failure(fn, wrong, what_happened(fn.__name__, wrong), READS_ON[exercise.lazy])
@@ -135,8 +135,9 @@ def too_much_work(fn: Function, trials: list[Trial]) -> Verdict:
     return failure(
         fn,
         smaller(earlier, TO_WATCH),
-        f"The results are right so far, but they take far too much work. {call(fn.__name__, last)} "
-        f"{did} {lines:,} lines, where the model answer runs about {float(f'{model:.2g}'):,.0f}.",
+        f"""The results are right so far, but they take far too much work.
+        {call(fn.__name__, last.case)} {did} {lines:,} lines, where the model answer runs about
+        {float(f"{model:.2g}"):,.0f}.""",
         probes.repeated_calls(exercise, fn, smaller(earlier).index) or exercise.too_slow,
     )
 
@@ -198,7 +199,7 @@ def wrong_type(fn: Function, trials: list[Trial]) -> str | None:
     for trial in trials:
         if wanted and not issubclass(trial.kind, (set, frozenset) if wanted is set else wanted):
             kinds = f"`{trial.kind.__name__}`, and this exercise asks for a `{wanted.__name__}`"
-            return f"But {call(fn.__name__, trial)} gave a {kinds}."
+            return f"But {call(fn.__name__, trial.case)} gave a {kinds}."
     return None
 
 
@@ -206,22 +207,19 @@ def not_lazy(fn: Function, trials: list[Trial]) -> str | None:
     exercise = trials[0].exercise
     if not exercise.lazy:
         return None
-    advice = "Hand over each result with `yield` as soon as you find it."
     trial = max(trials, key=lambda trial: (len(trial.want), trial.index))
-    model, called = model_trial(exercise, trial.index), call(fn.__name__, trial)
-    if not issubclass(trial.kind, Iterator):
-        return (
-            f"But your function is not lazy: {called} gave a `{trial.kind.__name__}`, so every "
-            f"result was made before the first could be used. {advice}"
-        )
+    model = model_trial(exercise, trial.index)
     works_ahead = trial.first_work > max(100, trial.work / 2) and model.first_work < model.work / 4
-    reads_ahead = trial.first_read == trial.read > 2 * model.first_read + 1
-    if works_ahead or reads_ahead or trial.kind in READY_MADE:
-        return (
-            f"But your function is not lazy: {called} gives an iterator, but does most of its "
-            f"work before the first result comes out. {advice}"
-        )
-    return None
+    # A short preparation, such as a table of attacks, is fair if the search itself comes after.
+    prepares = trial.first_work < min(model.work / 4, trial.work - 20 * len(trial.want))
+    if not issubclass(trial.kind, Iterator):
+        did = f"gave a `{trial.kind.__name__}`, so every result was made before the first was used"
+    elif (works_ahead and not prepares) or trial.kind in READY_MADE:
+        did = "gives an iterator, but does most of its work before the first result comes out"
+    else:
+        return None
+    return f"""But your function is not lazy: {call(fn.__name__, trial.case)} {did}. Hand over each
+        result with `yield` as soon as you find it."""
 
 
 def wasteful(fn: Function, trials: list[Trial]) -> str | None:
@@ -236,10 +234,8 @@ def wasteful(fn: Function, trials: list[Trial]) -> str | None:
 def drops_repeats(fn: Function, trials: list[Trial]) -> str | None:
     for t in trials:
         if isinstance(t.got, Set) and isinstance(t.want, list) and len(t.got) < len(t.want):
-            return (
-                f"A set cannot hold repeats, though, so {call(fn.__name__, t)} has {len(t.got)} "
-                f"results where a list would have {len(t.want)}."
-            )
+            return f"""A set cannot hold repeats, though, so {call(fn.__name__, t.case)} has
+                {len(t.got)} results where a list would have {len(t.want)}."""
     return None
 
 

@@ -182,16 +182,16 @@ def returns_in_loops(fn: Function, trials: list[Trial]) -> list[tuple[tuple[str,
 
 
 def repeated_calls(exercise: Exercise, fn: Function, index: int) -> str | None:
-    """A sentence, if most calls of a recursive function repeat an earlier call exactly."""
+    """A sentence, if one call makes the same recursive call twice, and most calls are repeats."""
     started: dict[FrameType, str] = {}
     calls: Counter[tuple[CodeType, str]] = Counter()
-    recursive: set[CodeType] = set()
+    asked: Counter[tuple[FrameType, str]] = Counter()  # by each caller
 
     def hook(frame: FrameType, event: str, result: Any) -> None:
         if event == "call" and is_watched(frame) and frame not in started:
             started[frame] = repr((dict(frame.f_locals), containers(frame)))
-            if recursive_caller(frame):
-                recursive.add(frame.f_code)
+            if caller := recursive_caller(frame):
+                asked[caller, started[frame]] += 1
         elif event == "return" and frame in started and is_returning(frame):
             # A test is rightly asked the same thing again, and a procedure works by its effects.
             gives_results = result is not None or frame.f_code.co_flags & inspect.CO_GENERATOR
@@ -201,7 +201,8 @@ def repeated_calls(exercise: Exercise, fn: Function, index: int) -> str | None:
 
     run(exercise, fn, index, 25 * SMALL, hook)
     args = ", ".join(map(repr, exercise.cases[index]))
-    for code in sorted(recursive, key=lambda code: code.co_name):
+    repeaters = {caller.f_code for (caller, _), count in asked.items() if count > 1}
+    for code in sorted(repeaters, key=lambda code: code.co_name):
         counts = [count for (called, _), count in calls.items() if called is code]
         if sum(counts) > 3 * len(counts):
             return (

@@ -11,11 +11,10 @@ from operator import itemgetter, length_hint
 from typing import Any
 
 from combsearch.exercises.checker.format import Arg, Case, Exercise, Function
-from combsearch.exercises.checker.results import is_many, plain, same, same_results
+from combsearch.exercises.checker.results import is_container, is_many, plain, same, same_results
 from combsearch.tracing.budget import Budget, OutOfBudget
 
 MOST_ITEMS = 200_000  # taken from any iterator, so that an endless one ends
-
 
 iterator = type("iterator", (map,), {})  # the name appears in Python's messages to the student
 
@@ -33,8 +32,7 @@ class Trial:
     stop: OutOfBudget | None = None
     changed: list[tuple[Any, Any]] = field(default_factory=list)  # arguments: (before, after)
     first_work: int = 0  # until the first result
-    first_read: int = 0  # items taken from iterator arguments, until the first result
-    read: int = 0
+    read: int = 0  # items taken from iterator arguments
     read_on: bool = False  # it went on reading an endless argument
     gave_on: bool = False  # it went on giving results
     is_right: bool = False
@@ -78,12 +76,7 @@ def expected(exercise: Exercise, index: int) -> Any:
 @cache
 def model_trial(exercise: Exercise, index: int) -> Trial:
     """The model answer's call, as the measure of how much work a case needs."""
-    return _run(exercise, _model(exercise), index, 50_000_000, MOST_ITEMS)
-
-
-@cache
-def _model(exercise: Exercise) -> Function:
-    return exercise.define(exercise.answer)
+    return _run(exercise, exercise.define(exercise.answer), index, 50_000_000, MOST_ITEMS)
 
 
 def run(exercise: Exercise, fn: Function, index: int, limit: int, hook: Any = None) -> Trial:
@@ -98,11 +91,13 @@ def _run(
 ) -> Trial:
     trial = Trial(exercise, index, Budget(limit))
     args = arguments(trial.case)
-    meters = {i: iter(range(most_read)) for i, x in enumerate(args) if isinstance(x, Iterator)}
-    for i, meter in meters.items():  # built from C parts, so that it adds nothing to the work
-        args[i] = iterator(itemgetter(0), zip(args[i], meter, strict=False))
-    before = [_snapshot(arg) if isinstance(arg, Iterable) else arg for arg in args]
-    wants_many, result, unread = is_many(trial.want), None, None
+    meters = []  # each counts down as an argument is read, and cuts off an endless one
+    for i, arg in enumerate(args):
+        if isinstance(arg, Iterator):  # built from C parts, so that it adds nothing to the work
+            meters.append(iter(range(most_read)))
+            args[i] = iterator(itemgetter(0), zip(arg, meters[-1], strict=False))
+    before = [_snapshot(arg) if is_container(arg) else arg for arg in args]
+    wants_many, result = is_many(trial.want), None
 
     previous_hook = sys.getprofile()
     with trial.budget:  # this frame is not counted, but any function of ours that it calls is
@@ -116,7 +111,6 @@ def _run(
                 rest = iter(result)
                 result = list(islice(rest, 1))
                 trial.first_work = trial.budget.spent
-                unread = sum(map(length_hint, meters.values()))
                 result += islice(rest, (exercise.take or MOST_ITEMS) - 1)
                 trial.gave_on = len(result) == MOST_ITEMS
             elif wants_many and exercise.take and isinstance(result, list | tuple):
@@ -129,29 +123,22 @@ def _run(
             if hook:
                 sys.setprofile(previous_hook)
 
-    trial.read = sum(most_read - length_hint(meter) for meter in meters.values())
-    trial.first_read = trial.read if unread is None else most_read * len(meters) - unread
-    trial.read_on = not all(map(length_hint, meters.values()))
+    trial.read = sum(most_read - length_hint(meter) for meter in meters)
+    trial.read_on = not all(map(length_hint, meters))
     if trial.finished:
         trial.got = _snapshot(result)  # a later call may change what this one returned
         with suppress(Exception):  # a result too odd to compare is a wrong one
             pairs = zip(before, args, strict=True)
             trial.changed = [(a, b) for a, b in pairs if a is not b and plain(a) != plain(b)]
-            trial.is_right = not trial.changed and _accepts(trial)
+            if accepts := exercise.accepts:
+                trial.is_right = not trial.changed and accepts(trial.got, *arguments(trial.case))
+            else:
+                trial.is_right = not trial.changed and trial.gave(trial.want)
     return trial
 
 
-def _accepts(trial: Trial) -> bool:
-    exercise = trial.exercise
-    if exercise.accepts:
-        return bool(exercise.accepts(trial.got, *arguments(trial.case)))
-    return trial.gave(trial.want)
-
-
 def _snapshot(value: Any) -> Any:
-    if isinstance(value, Iterator):
-        return value
     try:
-        return deepcopy(value)
+        return value if isinstance(value, Iterator) else deepcopy(value)
     except Exception:  # it holds a generator, say
         return value
