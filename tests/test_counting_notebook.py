@@ -84,7 +84,8 @@ def test_the_work_falls_on_every_rung(lesson):
     work = lesson.plots["tests made for 8 queens"].series["tests"]
     unfinished = sum([1, 8, 42, 140, 344, 568, 550, 312])
     assert work[0] > work[1] > work[2]
-    assert work[2:] == [8 * unfinished, unfinished, (unfinished - 1) // 2, 8]
+    assert work[2:] == [8 * unfinished, unfinished, (unfinished - 1) // 2]
+    assert lesson.work["batches"] == 8
 
 
 def test_the_estimates_settle_on_the_true_size(lesson):
