@@ -90,21 +90,23 @@ def test_no_mutant_that_behaves_differently_passes(exercise):
     for source in mutants(exercise.answer):
         with warnings.catch_warnings(action="ignore", category=SyntaxWarning):
             mutant = exercise.define(source)
-        if passes(exercise, mutant):
-            case = wrong_beyond_the_cases(exercise, mutant)
-            assert case is None, f"This passes, but is wrong on {case}:\n{source}"
-        else:
+        if fails_a_case(exercise, mutant):
             failed += 1
+        elif (case := wrong_beyond_the_cases(exercise, mutant)) is not None:
+            assert not check(mutant).passed, f"This passes, but is wrong on {case}:\n{source}"
     assert failed
 
 
-def passes(exercise, fn):
-    """As `check`, but a function that gives a wrong result fails at once, with no diagnosis."""
+def fails_a_case(exercise, fn):
+    """As `check`, with no diagnosis. Only a function that works long is left to `check` itself."""
+    is_slow = False
     for index in range(len(exercise.cases)):
         trial = run(exercise, fn, index, 5_000 + 3 * model_trial(exercise, index).work)
-        if not trial.is_right and not trial.budget.reason:
-            return False
-    return check(fn).passed
+        if trial.budget.reason:
+            is_slow = True
+        elif not trial.is_right:
+            return True
+    return is_slow and not check(fn).passed
 
 
 @each_exercise
