@@ -1,6 +1,6 @@
 """The N-Queens puzzle: read a board however it is stored, find its clashes, draw it."""
 
-from collections import deque
+from collections import Counter, deque
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Any
@@ -34,44 +34,47 @@ class Queens:
         >>> Queens(3).marks([2, -1, -1]) == Queens(3).marks(["..Q"]) == {(0, 2)}
         True
         """
-        if type(value) in (tuple, list) and set(map(type, value)) <= {int}:  # the usual, quickly
-            fits = len(value) <= self.n and all(-1 <= col < self.n for col in value)
-            return frozenset([x for x in enumerate(value) if x[1] >= 0]) if fits else None
+        is_usual = type(value) in (tuple, list) and set(map(type, value)) <= {int}
+        if is_usual and len(value) <= self.n and all(-1 <= col <= self.n for col in value):
+            return frozenset([x for x in enumerate(value) if x[1] >= 0])  # the quick way
         squares = self._squares(value.tolist() if hasattr(value, "tolist") else value)
-        if squares is None or not all(map(self._on_board, squares)):
+        if squares is None or not all(map(self._is_square, squares)):
             return None
         return frozenset((int(row), int(col)) for row, col in squares)
 
     def _squares(self, value: Any) -> list[Any] | None:
         if isinstance(value, dict):
             if all(isinstance(key, tuple) for key in value):
-                return [square for square, held in value.items() if _is_queen(held)]
+                return _queens_in(value)
             value = [value.get(row) for row in range(self.n)] if len(value) <= self.n else None
+        if isinstance(value, str) and (value.isdecimal() or not value):
+            value = [int(digit) for digit in value]
         if isinstance(value, set | frozenset):
-            return list(value)
+            return list(map(_as_pair, value))
         if not isinstance(value, SEQUENCES):
             return None
+        n = self.n
+        if len(value) == n * n > 4 and all(type(x) is int and x in (0, 1) for x in value):
+            return [divmod(i, n) for i, x in enumerate(value) if x]
         if all(col is None or isinstance(col, WHOLE) for col in value):
             return [(row, col) for row, col in enumerate(value) if col not in (-1, None)]
-        is_grid = all(isinstance(row, (str, *SEQUENCES)) and len(row) == self.n for row in value)
-        if is_grid and not (self.n == 2 and isinstance(value[0], tuple)):  # those are pairs
-            held = {(r, c): x for r, row in enumerate(value) for c, x in enumerate(row)}
-            if any(isinstance(x, SEQUENCES) for x in held.values()):
-                return None
-            return [square for square, x in held.items() if _is_queen(x)]
-        return list(value)
+        is_grid = all(isinstance(row, (str, *SEQUENCES)) and len(row) == n for row in value)
+        if is_grid and not (n == 2 and isinstance(value[0], tuple)):  # those are pairs
+            return _queens_in({(r, c): x for r, row in enumerate(value) for c, x in enumerate(row)})
+        return list(map(_as_pair, value))
 
-    def _on_board(self, square: Any) -> bool:
+    def _is_square(self, square: Any) -> bool:
+        """On the board, or one past its edge, where a slip of `range` can put a queen."""
         if not isinstance(square, SEQUENCES) or len(square) != 2:
             return False
         row, col = square
         is_whole = isinstance(row, WHOLE) and isinstance(col, WHOLE) and type(col) is not bool
-        return is_whole and bool(0 <= row < self.n and 0 <= col < self.n)
+        return is_whole and bool(0 <= row <= self.n and 0 <= col <= self.n)
 
     def clashes(self, marks: Marks) -> Marks:
-        """The queens that attack one another."""
+        """The queens that attack one another, or are off the board."""
         lines: dict[tuple[int, int], Square] = {}
-        found: set[Square] = set()
+        found = {queen for queen in marks if self.n in queen}
         for queen in marks:
             row, col = queen
             for line in (0, row), (1, col), (2, row + col), (3, row - col):
@@ -86,6 +89,8 @@ class Queens:
         return f"a queen in row {mark[0]}, column {mark[1]}"
 
     def explain(self, mark: Square, marks: Marks) -> str:
+        if self.n in mark:
+            return f"Row {mark[0]}, column {mark[1]} is off the board, which ends at {self.n - 1}."
         row, col = attackers(mark, marks)[0]
         if row == mark[0]:
             culprit = f"column {col}, along the row"
@@ -148,8 +153,22 @@ def attackers(square: Square, queens: Marks) -> list[Square]:
     return sorted(found, key=lambda q: (max(abs(q[0] - row), abs(q[1] - col)), q))
 
 
-def _is_queen(held: Any) -> bool:
-    return isinstance(held, str | int | float) and held not in EMPTY
+def _as_pair(queen: Any) -> Any:
+    return (queen.row, queen.col) if hasattr(queen, "row") and hasattr(queen, "col") else queen
+
+
+def _queens_in(grid: dict[Any, Any]) -> list[Square] | None:
+    """The squares that hold a Q or, if none does, the one sign that is not a background."""
+    if not set(map(type, grid.values())) <= {str, int, bool, float, type(None)}:
+        return None
+    counts = Counter(grid.values())
+    signs = {x for x in counts if type(x) is str and x.strip() in ("Q", "q", "♛", "♕")} or {
+        x
+        for x, count in counts.items()
+        if x not in EMPTY and not (type(x) is str and count > max(1, len(grid) / 2))
+    }
+    is_text = any(type(x) is str for x in signs)
+    return None if is_text and len(signs) > 1 else [sq for sq, x in grid.items() if x in signs]
 
 
 def _line_between(p: Square, q: Square) -> dict[Square, str]:

@@ -9,7 +9,7 @@ from typing import Any
 
 from combsearch.puzzles.protocol import Marks
 from combsearch.puzzles.queens import Queens
-from combsearch.puzzles.sudoku import Sudoku, SudokuError, peers
+from combsearch.puzzles.sudoku import from_mapping
 
 MOST_BOARDS = 100
 MOST_SQUARES = 6_400  # in one gallery, so that large boards cannot swamp the page
@@ -79,7 +79,7 @@ def _queens(placement: Any, n: int | None, width: int) -> Picture:
     columns = tuple(map(int, columns))
     puzzle = Queens(len(columns) if n is None else n)
     marks: Marks | None = puzzle.marks(columns)
-    if marks is None or len(columns) > puzzle.n:
+    if marks is None or len(columns) > puzzle.n or puzzle.n in columns:
         advice = "Columns count from 0; for a partial placement give the size, as in n=8."
         raise ValueError(f"{short(columns)} does not fit a board of size {puzzle.n}. {advice}")
     lines = range(puzzle.n)
@@ -89,12 +89,5 @@ def _queens(placement: Any, n: int | None, width: int) -> Picture:
 
 
 def _sudoku(board: Mapping[Any, Any]) -> Picture:
-    if not isinstance(board, Sudoku):
-        for cell, digit in board.items():
-            if cell not in peers(9) or digit not in range(1, 10):
-                raise SudokuError(
-                    f"A board maps (row, col), each 0 to 8, to a digit from 1 to 9; "
-                    f"this one maps {short(cell)} to {short(digit)}."
-                )
-        board = Sudoku([int(board.get(cell, 0)) for cell in peers(9)])
-    return Picture(board._repr_html_(), str(board))
+    sudoku = from_mapping(board)
+    return Picture(sudoku._repr_html_(), str(sudoku))

@@ -173,6 +173,19 @@ def one_line(puzzle: Sudoku) -> str:
     return written(puzzle._digits, puzzle.symbols).lstrip()
 
 
+def from_mapping(board: Mapping[Any, Any]) -> Sudoku:
+    """A 9x9 board of the lecture's kind, whose clues may clash."""
+    if isinstance(board, Sudoku):
+        return board
+    for cell, digit in board.items():
+        if cell not in peers(9) or digit not in range(1, 10):
+            raise SudokuError(
+                f"The board holds {cell!r:.30}: {digit!r:.30}. A key is (row, col), each from 0 to "
+                "8; a digit is from 1 to 9; and a blank is a missing key."
+            )
+    return Sudoku([int(board.get(cell, 0)) for cell in peers(9)])
+
+
 @cache
 def peers(size: int) -> dict[Square, list[Square]]:
     """For each cell, the other cells of its row, its column and its box."""

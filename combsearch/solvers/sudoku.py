@@ -19,7 +19,7 @@ from operator import and_, getitem, or_
 from typing import Any
 
 from combsearch.puzzles.reader import read_sudoku
-from combsearch.puzzles.sudoku import BOXES, Sudoku, SudokuError, peers
+from combsearch.puzzles.sudoku import BOXES, Sudoku, from_mapping
 
 MEMORY = 100  # forget the dead ends when this many rules have been one, to follow the search
 Grid = list[int]  # row by row, with 0 for a blank
@@ -45,17 +45,7 @@ def sudoku_solutions(puzzle: Any) -> Iterator[Sudoku]:
 
 
 def as_sudoku(puzzle: Any) -> Sudoku:
-    if isinstance(puzzle, Sudoku):
-        return puzzle
-    if not isinstance(puzzle, Mapping):
-        return read_sudoku(puzzle)
-    for cell, digit in puzzle.items():
-        if cell not in peers(9) or digit not in range(1, 10):
-            raise SudokuError(
-                f"The board holds {cell!r:.30}: {digit!r:.30}. A key is (row, col), each from 0 to "
-                "8; a digit is from 1 to 9; and a blank is a missing key."
-            )
-    return Sudoku([int(puzzle.get(cell, 0)) for cell in peers(9)])
+    return from_mapping(puzzle) if isinstance(puzzle, Mapping) else read_sudoku(puzzle)
 
 
 def search(grid: Grid) -> Iterator[Grid]:

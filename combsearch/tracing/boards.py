@@ -1,19 +1,18 @@
-"""Find the board among a program's variables, and read it at every step."""
+"""Read the board at every step of a run."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from operator import attrgetter
+from functools import reduce
 from typing import Any
 
 from combsearch.puzzles.protocol import Marks, Puzzle
 from combsearch.tracing.probes import Site
-from combsearch.tracing.recorder import Step
-from combsearch.tracing.snapshots import UNBOUND, Label, as_text, attributes
+from combsearch.tracing.recorder import Call, Step
+from combsearch.tracing.snapshots import Label, as_text
 
 Watch = str | Callable[[dict[str, Any]], Any]
 EMPTY: Marks = frozenset()
-SAMPLE = 400  # steps on which the guesses compete
 NOT_BOARDS = (int, bool, float, range, Label, type(None))
 
 
@@ -23,6 +22,7 @@ class Reader:
     def __init__(self, puzzle: Puzzle) -> None:
         self.puzzle = puzzle
         self.complaint = ""  # the first error from the puzzle or the watch
+        self.marks_kept = 0
         self._by_id: dict[int, tuple[Any, Marks | None]] = {}
         self._distinct: dict[Marks, Marks] = {EMPTY: EMPTY}  # so that `is` compares boards
 
@@ -36,7 +36,9 @@ class Reader:
             except Exception as error:  # the puzzle is offered every variable, board or not
                 self.complain(error)
                 marks = None
-            marks = marks if marks is None else self._distinct.setdefault(marks, marks)
+            if marks is not None:
+                self.marks_kept += len(marks) * (marks not in self._distinct)
+                marks = self._distinct.setdefault(marks, marks)
             self._by_id[id(value)] = value, marks  # the value is kept so that its id stays its own
         return self._by_id[id(value)][1]
 
@@ -46,19 +48,33 @@ class Reader:
 
 @dataclass(frozen=True)
 class View:
-    """A guess at where the board is: `name`, `name.attribute`, reversed, or cut at a row."""
+    """Where the board is, and how to read it."""
 
-    name: str
-    attribute: str = ""
+    path: tuple[str, ...]  # a variable, then its attributes
     reverse: bool = False  # the newest choice comes first
     upto: str = ""  # entries from this index on are left over from earlier tries
+    from_one: bool = False  # it counts from 1
+    padded: bool = False  # and so does not use its first entry
 
-    def __call__(self, variables: dict[str, Any]) -> Any:
-        value = variables[self.name]
-        value = attrgetter(self.attribute)(value) if self.attribute else value
+    def read(self, variables: dict[str, Any], is_written: bool) -> Any:
+        """`is_written` says that the entry at `upto` is this try's own."""
+        value = reduce(getattr, self.path[1:], variables[self.path[0]])
         if self.upto:
-            return value[: max(variables[self.upto], 0)]
-        return value[::-1] if self.reverse else value
+            end = max(variables[self.upto] + is_written, 0)
+            is_dict = isinstance(value, dict)
+            value = {k: x for k, x in value.items() if k < end} if is_dict else value[:end]
+        value = value[::-1] if self.reverse else value[1:] if self.padded else value
+        return _less_one(value) if self.from_one else value
+
+
+def _less_one(value: Any) -> Any:
+    if isinstance(value, dict):
+        return dict(map(_less_one, value.items()))
+    if type(value) is int:
+        return value - 1
+    if isinstance(value, list | tuple) and 0 in value and any(value[value.index(0) :]):
+        raise ValueError("A 0 can only be an empty row at the end, so this counts from 0.")
+    return type(value)(map(_less_one, value))
 
 
 class _Spy(dict[str, Any]):
@@ -81,9 +97,10 @@ class _Spy(dict[str, Any]):
 class Boards:
     """Reads the board at each step through one `watch`."""
 
-    def __init__(self, reader: Reader, watch: Watch) -> None:
+    def __init__(self, reader: Reader, watch: Watch | View) -> None:
         self.reader = reader
-        self.watch = View(*watch.split(".", 1)) if isinstance(watch, str) else watch  # type: ignore[arg-type]
+        self.watch = View(tuple(watch.split("."))) if isinstance(watch, str) else watch
+        self._written: dict[Call, Any] = {}  # the index that each call has filled in this turn
         self.asked: dict[str, None] = {}
         self.ever_found = False
         self._luck: dict[Site, int] = defaultdict(int)
@@ -94,7 +111,7 @@ class Boards:
         held, made, previous, call = EMPTY, None, None, None
         for step in steps:
             site, kind = step.site, step.site.kind
-            if step.values is not previous:
+            if step.values is not previous or site.target:
                 previous, marks = step.values, self._held(step)
                 if marks is not None and marks is not held:
                     held, made = marks, None
@@ -109,30 +126,40 @@ class Boards:
 
     def _held(self, step: Step) -> Marks | None:
         names, values = step.site.names, step.values
-        if type(view := self.watch) is not View:
+        if not isinstance(view := self.watch, View):
             # A function can only see what it asks for, so those values make the key.
             named = dict(zip(names, values, strict=True))
             key: Any = tuple([id(named.get(name)) for name in self.asked])
             if key not in self._cache or not key:
                 self._cache[key] = self._look(step.variables)
             return self._cache[key]
-        if view.name not in names:
+        if view.path[0] not in names:
             return None
         upto = values[names.index(view.upto)] if view.upto in names else None
-        key = id(values[names.index(view.name)]), upto if type(upto) is int else None
+        is_written = type(upto) is int and self._is_written(step, view, upto)
+        key = id(values[names.index(view.path[0])]), upto if type(upto) is int else None, is_written
         if key not in self._cache:
-            self._cache[key] = self._look(step.variables)
+            self._cache[key] = self._look(step.variables, is_written)
         return self._cache[key]
 
-    def _look(self, variables: dict[str, Any]) -> Marks | None:
-        spy = _Spy(variables)
+    def _is_written(self, step: Step, view: View, index: int) -> bool:
+        """`cols[row] = col` makes a choice, which lasts until `cols[row] = 0` or the next turn."""
+        if step.site.target.endswith(f"{view.path[-1]}[{view.upto}]"):
+            self._written[step.call] = index if step.site.reads else None
+        elif step.site.kind == "bind":
+            self._written.pop(step.call, None)
+        return bool(self._written.get(step.call) == index)
+
+    def _look(self, variables: dict[str, Any], is_written: bool = False) -> Marks | None:
+        spy, watch = _Spy(variables), self.watch
         spy.asked = self.asked
         try:
-            marks = self.reader.marks(self.watch(spy))
+            value = watch.read(spy, is_written) if isinstance(watch, View) else watch(spy)
         except Exception as error:  # usually the variable is not there at this step
-            if not isinstance(error, KeyError):
+            if not isinstance(error, KeyError) and not isinstance(watch, View):
                 self.reader.complain(error)
             return None
+        marks = self.reader.marks(value)
         self.ever_found |= marks is not None
         return marks
 
@@ -147,51 +174,8 @@ class Boards:
 
     def _readings(self, step: Step, value: Any) -> Iterator[Marks | None]:
         view = self.watch
-        if type(view) is not View or view.reverse:
+        if not isinstance(view, View) or view.reverse or view.from_one:
             variables = step.variables
             for name in list(self.asked):
                 yield self._look(variables | {name: value})
         yield self.reader.marks(value)
-
-
-def guess_watch(steps: Sequence[Step], reader: Reader) -> View | None:
-    """The view through which the run looks most like a search."""
-    for sample in (steps[:SAMPLE], steps[: 25 * SAMPLE]):
-        scores = {view: _score(sample, reader, view) for view in _views(sample, reader)}
-        if any(scores.values()):
-            good = [view for view in scores if scores[view] >= 0.9 * max(scores.values())]
-            return min(good, key=lambda view: bool(view.reverse or view.upto))  # the plainest
-    return None
-
-
-def _views(steps: Sequence[Step], reader: Reader) -> Iterator[View]:
-    counters: dict[str, None] = {}
-    places: dict[tuple[str, str], bool] = {}  # and whether it holds a sequence
-    for step in steps:
-        for name, value in zip(step.site.names, step.values, strict=True):
-            if type(value) is int and step.site.kind in ("call", "run"):
-                if name in step.site.binds:
-                    counters[name] = None
-            elif value is not UNBOUND and type(value) not in NOT_BOARDS:
-                parts = {} if isinstance(value, list | tuple) else attributes(value)
-                for attribute, part in {"": value, **parts}.items():
-                    if (name, attribute) not in places and reader.marks(part) is not None:
-                        places[name, attribute] = hasattr(part, "__getitem__")
-    for (name, attribute), is_sequence in places.items():
-        yield View(name, attribute)
-        if is_sequence:
-            yield View(name, attribute, reverse=True)
-            yield from (View(name, attribute, upto=counter) for counter in counters)
-
-
-def _score(steps: Sequence[Step], reader: Reader, view: View) -> float:
-    """A search meets many legal boards, and comes to each by adding one mark."""
-    score, seen, last = 0.0, {EMPTY}, EMPTY
-    for marks, _ in Boards(reader, view).along(steps):
-        if marks not in seen:
-            seen.add(marks)
-            score += (len(marks) == len(last) + 1 and last < marks) + 0.01
-            if any(marks - {mark} in seen for mark in marks):
-                score += 0.1 if reader.puzzle.clashes(marks) else 1
-        last = marks
-    return score

@@ -8,14 +8,14 @@ from collections.abc import Callable
 from contextlib import ExitStack, redirect_stderr, redirect_stdout
 from functools import cache
 from pathlib import Path
-from time import monotonic
+from time import monotonic, process_time
 from types import CodeType, FrameType
 from typing import Any, NoReturn, Self
 
 MAX_PRINTED = 10_000  # characters
 MAX_DEPTH = 3_000  # calls, even where Python's own limit has been raised
 MAX_GROWTH = 200  # megabytes
-MAX_SECONDS = 10  # for a loop whose few lines are slow, such as one that sleeps
+MAX_SECONDS = 10  # of processor time, for a loop whose lines are slow; twice that if it sleeps
 USUAL_LIMIT = 30_000_000  # lines; a larger budget gets more time and memory in proportion
 LOOK_EVERY = 400  # lines
 
@@ -60,7 +60,7 @@ class Budget:
     def __enter__(self) -> Self:
         scale = max(1, self.limit // USUAL_LIMIT)
         self._seconds, self._growth = MAX_SECONDS * scale, MAX_GROWTH * scale
-        self._deadline, self._next_time = monotonic() + self._seconds, monotonic() + 0.01
+        self._started, self._next_time = (process_time(), monotonic()), monotonic() + 0.01
         self._most_memory = _megabytes_in_use() + self._growth
         self._deepest = min(sys.getrecursionlimit(), MAX_DEPTH)
         self._undo = ExitStack()
@@ -132,8 +132,9 @@ class Budget:
         if self.reason or self.spent > self.limit:
             self.stop(f"It ran {self.limit:,} lines and had not finished.", frame)
         if monotonic() >= self._next_time:
-            if monotonic() > self._deadline:
-                self.stop(f"It ran for {self._seconds} seconds and had not finished.", frame)
+            busy, elapsed = process_time() - self._started[0], monotonic() - self._started[1]
+            if max(busy, elapsed / 2) > self._seconds:
+                self.stop(f"It ran for {elapsed:.0f} seconds and had not finished.", frame)
             if _megabytes_in_use() > self._most_memory:
                 self.stop(f"It took more than {self._growth} MB of memory.", frame)
             self._next_time = monotonic() + 0.01

@@ -41,6 +41,7 @@ class Plan:
             self.followed |= {node for root in roots for node in self._delegates(root)}
         else:
             self.followed |= set(defs) - self.tests - self._closure(self.tests)
+            self.followed |= {node for node in defs if node in self.reach[node]}
         self.followed |= {node for node in defs if self.reach[node] & self.followed} | set(roots)
         if has_puzzle:
             unfollowed = set(defs) - self.followed

@@ -71,7 +71,8 @@ def _shared_data(source: Source, sources: list[Source]) -> list[str]:
     space = source.function.__globals__
     nodes = [s.node for s in sources if s.function.__globals__ is space]
     read = {x.id for node in nodes for x in ast.walk(node) if isinstance(x, ast.Name)}
-    return [
+    declared = [x for node in nodes for x in ast.walk(node) if isinstance(x, ast.Global)]
+    return [name for x in declared for name in x.names] + [
         name
         for other in sources
         for name in names_in(other.function.__code__)

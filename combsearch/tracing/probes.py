@@ -41,7 +41,8 @@ class Site:
     text: str
     names: tuple[str, ...]
     binds: tuple[str, ...] = ()
-    reads: tuple[str, ...] = ()  # the variables that a test mentions
+    reads: tuple[str, ...] = ()  # the variables that a test or a statement mentions
+    target: str = ""  # what a statement assigns to, if that is an item, as `cols[row]` is
     quiet: bool = False  # on the way here, no variable changed but those that it binds
     comprehension: ast.AST | None = None  # the outermost one around it
     after_call: bool = False  # its statement called a function that has steps of its own
@@ -94,7 +95,7 @@ class AddProbes(ast.NodeTransformer):
         node.body[start:] = [
             call,
             *self.block(node.body[start:]),
-            self.note("return", header, "", quiet=True),
+            self.note("return", header, "end", quiet=True),
         ]
 
     def probe(self, kind: str, at: Any, text: str, value: ast.expr | None, **more: Any) -> ast.expr:
@@ -179,11 +180,25 @@ class AddProbes(ast.NodeTransformer):
 
     def action(self, node: Any) -> list[ast.stmt]:
         """A simple statement. Its step comes after it, to show what it did."""
-        about = {"binds": tuple(syntax.assigned(node)), "after_call": self.plan.follows(node)}
+        about: dict[str, Any] = {
+            "binds": tuple(syntax.assigned(node)),
+            "after_call": self.plan.follows(node),
+        }
         # `stack += [...]` changes the list under all its names; `total += 1` is harmless.
         in_place = isinstance(node, ast.AugAssign) and not isinstance(node.value, ast.Constant)
         assigns = isinstance(node, ast.Assign | ast.AugAssign) and not in_place
         about["quiet"] = assigns and self.plan.is_quiet(node)
+        match node:
+            case ast.Assign([ast.Subscript() as target], item):
+                about |= {
+                    "target": ast.unparse(target),
+                    "reads": tuple(syntax.names(ast.Load, item)),
+                }
+            case ast.AugAssign(ast.Subscript() as target):
+                about |= {
+                    "target": ast.unparse(target),
+                    "reads": tuple(syntax.names(ast.Load, target)),
+                }
         text = ast.unparse(node)
         value: ast.expr | None = None
         self.visit(node)

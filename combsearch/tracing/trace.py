@@ -20,6 +20,7 @@ from combsearch.tracing.recorder import Recorder, Step
 from combsearch.tracing.snapshots import Snapshots, as_text
 from combsearch.tracing.sources import Source
 from combsearch.tracing.tree import Tree, search_tree
+from combsearch.tracing.tries import unplaced_solutions
 
 LINES_A_STEP = 150  # what the folded helpers may run, on average, before the budget ends them
 MOST_STEPS = 5_000_000
@@ -90,11 +91,16 @@ def trace(
         stopped = budget.reason is not None or isinstance(run.raised, KeyboardInterrupt)
         finished = not (stopped or run.raised is not None or run.has_enough)
         recorder.finish()
-        tree = None if puzzle is None else search_tree(recorder.steps, puzzle, watch, finished)
+        steps, tree, ending = recorder.steps, None, run.ending
+        if puzzle is not None:
+            tree = search_tree(steps, puzzle, watch, finished, {})
+            if len(tree.at) < len(steps):
+                del steps[len(tree.at) :]
+                stopped, last, ending = True, steps[-1], "Stopped. Its boards fill too much memory."
+            elif implied := unplaced_solutions(steps, tree):
+                tree = search_tree(steps, puzzle, watch, finished, implied)
     error = None if stopped else run.raised
-    return Trace(
-        recorder.steps, run.result, error, stopped, recorder.printed, last, run.ending, tree
-    )
+    return Trace(steps, run.result, error, stopped, recorder.printed, last, ending, tree)
 
 
 class _Run:

@@ -4,15 +4,16 @@ The tree comes from the data, not from the calls, so programs that make the same
 same tree whatever their style. They differ only in the order in which it grows.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 
 from combsearch.puzzles.protocol import Mark, Marks, Puzzle
 from combsearch.puzzles.queens import Queens
 from combsearch.puzzles.sudoku import Sudoku
-from combsearch.tracing.boards import EMPTY, Boards, Reader, Watch, guess_watch
+from combsearch.tracing.boards import EMPTY, Boards, Reader, Watch
 from combsearch.tracing.budget import USUAL_LIMIT, Budget
+from combsearch.tracing.guess import guess_view
 from combsearch.tracing.recorder import Step
 from combsearch.tracing.snapshots import FUNCTION
 
@@ -54,14 +55,28 @@ class Tree:
     advice: str = ""  # what to do, if no board was found
 
 
-def search_tree(steps: Sequence[Step], puzzle: Puzzle, watch: Watch | None, finished: bool) -> Tree:
-    """`finished` says that the program ran to its end, and so has left its last board too."""
+MOST_MARKS = 1_600_000  # in all the boards of a run of the usual length; about 200 MB
+
+
+def search_tree(
+    steps: Sequence[Step],
+    puzzle: Puzzle,
+    watch: Watch | None,
+    finished: bool,
+    implied: Mapping[int, Marks],
+) -> Tree:
+    """The tree of these steps, or of as many of them as fit in memory.
+
+    `finished` says that the program ran to its end, and so has left its last board too.
+    `implied` gives the board at steps where no value does.
+    """
     is_ours = type(puzzle) in (Queens, Sudoku) and not callable(watch)
     budget = Budget(USUAL_LIMIT)  # a student's puzzle or watch can run away like any code
     with nullcontext() if is_ours else budget:
-        tree = _grow(steps, puzzle, watch)
+        tree = _grow(steps, puzzle, watch, implied)
     if budget.reason:
         raise ValueError(f"Look for an endless loop in the puzzle or the watch. {budget.reason}")
+    finished &= len(tree.at) == len(steps)
     for node in tree.nodes:
         left = node.last_held is not None and (finished or node is not tree.at[-1])
         went_on = any(child.children or not child.clashes for child in node.children)
@@ -70,15 +85,24 @@ def search_tree(steps: Sequence[Step], puzzle: Puzzle, watch: Watch | None, fini
     return tree
 
 
-def _grow(steps: Sequence[Step], puzzle: Puzzle, watch: Watch | None) -> Tree:
+def _grow(
+    steps: Sequence[Step], puzzle: Puzzle, watch: Watch | None, implied: Mapping[int, Marks]
+) -> Tree:
     reader = Reader(puzzle)
-    boards = Boards(reader, watch or guess_watch(steps, reader) or "")
+    boards = Boards(reader, watch or guess_view(steps, reader) or "")
     node = Node(EMPTY, None, 0, False, bool(puzzle.is_solution(EMPTY)), 0)
     tree, known = Tree(puzzle, [node], []), {EMPTY: node}
+    sizes, reader.marks_kept = {0}, 0
     for index, (marks, is_made) in enumerate(boards.along(steps)):
+        if index in implied:
+            marks, is_made = implied[index], True
         if marks is not node.marks:
+            if reader.marks_kept > MOST_MARKS * max(1, len(steps) / 200_000):
+                break
             if marks not in known:
-                parent, clashes = _parent(marks, node, known), bool(puzzle.clashes(marks))
+                parent = _parent(marks, node, known if len(marks) - 1 in sizes else {})
+                clashes = bool(puzzle.clashes(marks))
+                sizes.add(len(marks))
                 solved = not clashes and bool(puzzle.is_solution(marks))
                 known[marks] = Node(marks, parent, index, clashes, solved, len(known))
                 parent.children.append(known[marks])
@@ -99,7 +123,7 @@ def _parent(marks: Marks, current: Node, known: dict[Marks, Node]) -> Node:
     ancestor = current
     while ancestor.parent and not ancestor.marks < marks:
         ancestor = ancestor.parent
-    if len(ancestor.marks) == len(marks) - 1:
+    if len(ancestor.marks) == len(marks) - 1 or not known:
         return ancestor
     smaller = [known[fewer] for mark in marks if (fewer := marks - {mark}) in known]
     # With none, the program made several choices at once, as `permutations` does.
@@ -107,13 +131,13 @@ def _parent(marks: Marks, current: Node, known: dict[Marks, Node]) -> Node:
 
 
 def _moment_of_giving_up(node: Node, steps: Sequence[Step], tree: Tree) -> int:
-    """The `return` that ended its last visit, or else the last step of that visit."""
-    index = moment = node.last_held or 0
-    while index >= 0 and tree.at[index] is node and steps[index].site.kind != "bind":
-        if steps[index].site.kind == "return":
-            moment = index
-        index -= 1
-    return moment
+    """The first `return` after the tries of its last visit, or else that visit's last step."""
+    start = end = node.last_held or 0
+    while start and tree.at[start - 1] is node:
+        start -= 1
+    kinds = [step.site.kind for step in steps[start : end + 1]]
+    tries_from = kinds.index("bind") if "bind" in kinds else 0
+    return start + kinds.index("return", tries_from) if "return" in kinds[tries_from:] else end
 
 
 def _advice(steps: Sequence[Step], watch: Watch | None, complaint: str) -> str:
@@ -123,7 +147,7 @@ def _advice(steps: Sequence[Step], watch: Watch | None, complaint: str) -> str:
         for name, value in step.variables.items()
         if value is not FUNCTION
     }
-    start = "watch= never gave a board" if watch else "No board was found"
+    start = "watch= never gave a board" if watch else "No board was found, or nothing was placed"
     return (
         f"{start}{f' ({complaint})' if complaint else ''}. The variables were: "
         f'{", ".join(seen) or "none"}. If one holds the board, say which: watch="name", or '

@@ -9,13 +9,14 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, product
 from typing import Any, NamedTuple
 
-from combsearch.puzzles.protocol import Mark
+from combsearch.puzzles.protocol import Mark, Marks, Puzzle
 from combsearch.tracing.probes import Site
 from combsearch.tracing.recorder import Step
 from combsearch.tracing.snapshots import Label
 from combsearch.tracing.tree import Node, Tree
 
-SAMPLE = 12  # boards on which a recipe is tested
+REFUSALS = ("continue", "break", "pass", "end")
+SAMPLE = 24  # boards on which a recipe is tested
 
 
 class Term(NamedTuple):
@@ -23,34 +24,65 @@ class Term(NamedTuple):
 
     slot: int | None = None  # in `Step.values`; None for the depth
     item: int | None = None
-    as_int: bool = False  # for a digit that is kept as text
+    offset: int = 0  # for a program that counts from 1
+    is_text: bool = False  # for a digit that is kept as text
 
     def of(self, step: Step, node: Node) -> Any:
         if self.slot is None:
             return len(node.marks)
         value = step.values[self.slot]
         if self.item is not None:
-            value = (
-                value[self.item] if isinstance(value, tuple) and self.item < len(value) else None
-            )
-        if self.as_int:
+            value = value[self.item] if isinstance(value, tuple) and value[self.item :] else None
+        if self.is_text:
             return int(value) if type(value) is str and value.isdecimal() else None
+        if type(value) is int:
+            return value + self.offset
         return value if _is_simple(value) else None
+
+
+def unplaced_solutions(steps: Sequence[Step], tree: Tree) -> dict[int, Marks]:
+    """Some programs count or yield a solution once its last mark tests safe, and never place it."""
+    if any(node.is_solution for node in tree.nodes):
+        return {}
+    found, deepest = {}, max(len(node.marks) for node in tree.nodes)
+    for index, mark in find_tries(steps[:-1], tree).items():
+        after, marks = steps[index + 1].site, tree.at[index].marks | {mark}
+        accepts = after.kind in ("run", "yield", "collect", "return") and after.text not in REFUSALS
+        is_last = len(marks) > deepest and steps[index].site.kind == "test"
+        if (
+            accepts
+            and is_last
+            and not tree.puzzle.clashes(marks)
+            and tree.puzzle.is_solution(marks)
+        ):
+            found[index + 1] = marks
+    return found
 
 
 def find_tries(steps: Sequence[Step], tree: Tree) -> dict[int, Mark]:
     """The mark that each step is trying, for those steps that are trying one."""
     visits: dict[Site, dict[Node, list[Step]]] = defaultdict(dict)
-    for step, node in zip(steps, tree.at, strict=True):
-        if step.site.kind in ("bind", "test") and node.children:
-            boards = visits[step.site]
-            if node in boards or len(boards) < SAMPLE:
-                boards.setdefault(node, []).append(step)
+    parents = [node for node in tree.nodes if node.children]
+    sample = set(parents[:: len(parents) // SAMPLE + 1])
+    for step, node in zip(steps, tree.at, strict=False):
+        if node in sample and step.site.kind in ("bind", "test"):
+            visits[step.site].setdefault(node, []).append(step)
     recipes: dict[Site, Sequence[Term]] = {}
     for kind in ("bind", "test"):  # a search written with `while` binds nothing
         sites = [site for site in visits if site.kind == kind]
         recipes = recipes or {x: recipe for x in sites if (recipe := _recipe(x, visits[x]))}
-    return dict(_follow(steps, tree, recipes)) if recipes else {}
+    tries = dict(_follow(steps, tree, recipes)) if recipes else {}
+    return tries if all(_is_mark(mark, tree.puzzle) for mark in set(tries.values())) else {}
+
+
+def _is_mark(mark: Mark, puzzle: Puzzle) -> bool:
+    """A recipe can fit a small tree by chance, and name things that the puzzle has never met."""
+    try:
+        puzzle.clashes(frozenset({mark}))
+        getattr(puzzle, "describe", id)(mark)
+    except Exception:
+        return False
+    return True
 
 
 def _follow(
@@ -58,19 +90,16 @@ def _follow(
 ) -> Iterator[tuple[int, Mark]]:
     """A try lasts until the next choice, call or change of board."""
     placed = [node.mark for node in tree.nodes if node.mark is not None]
-    is_tuple, last_parts = isinstance(placed[0], tuple), {x for m in placed for x in parts(m)}
+    is_tuple, known_parts = isinstance(placed[0], tuple), {x for m in placed for x in parts(m)}
     mark, owner, board = None, None, None
-    for index, (step, node) in enumerate(zip(steps, tree.at, strict=True)):
+    for index, (step, node) in enumerate(zip(steps, tree.at, strict=False)):
         site = step.site
         if site in recipes and not node.is_solution:
             found = tuple([term.of(step, node) for term in recipes[site]])
             # A `while` also tests its counter when that has run off the board.
-            is_mark = None not in found and (site.kind == "bind" or last_parts.issuperset(found))
-            mark, owner, board = (
-                (found if is_tuple else found[0]) if is_mark else None,
-                step.call,
-                node,
-            )
+            is_mark = None not in found and (site.kind == "bind" or known_parts.issuperset(found))
+            mark = (found if is_tuple else found[0]) if is_mark else None
+            owner, board = step.call, node
         elif site.kind not in ("test", "scan", "run") or site.after_call:
             mark = None
         if mark is not None and step.call is owner and node is board:
@@ -113,8 +142,10 @@ def _terms(samples: list[tuple[Step, Node]]) -> list[Term]:
             if isinstance(value, tuple) and len(value) <= 3:
                 terms |= {Term(slot, item): None for item in range(len(value))}
             elif type(value) is str:
-                terms[Term(slot, as_int=True)] = None
-    return sorted(terms, key=lambda term: term.item is not None)  # whole variables first
+                terms[Term(slot, is_text=True)] = None
+            elif type(value) is int:
+                terms[Term(slot, offset=-1)] = None
+    return sorted(terms, key=lambda term: (term.item is not None, -term.offset))  # plainest first
 
 
 def parts(mark: Mark) -> tuple[Any, ...]:

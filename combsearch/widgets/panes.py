@@ -90,8 +90,7 @@ def _spans(line: str, colours: list[str], start: int, end: int | None) -> str:
 
 def variables_pane(story: Story, index: int) -> str:
     """Each variable, in bold if this step changed it."""
-    step, before = story.step(index), story.step(max(index - 1, 0))
-    earlier = before.variables if before.call is step.call else step.variables
+    step, changed = story.step(index), story.changed(index)
     constants = [name for name in step.site.scope.shared if name.isupper()]
     shown = {k: x for k, x in step.variables.items() if x is not FUNCTION and k not in constants}
     texts = {name: f"{name} = {as_text(value, 50)}" for name, value in shown.items()}
@@ -101,8 +100,7 @@ def variables_pane(story: Story, index: int) -> str:
     rows = []
     for name, text in texts.items():
         is_bound = name in step.site.binds and step.site.kind != "scan"
-        old, new = earlier.get(name, FUNCTION), shown[name]
-        is_new = old is not new and as_text(old, 200) != as_text(new, 200)
+        is_new = name in changed
         html = escape(text, quote=False)
         rows.append(f"<b>{html}</b>" if (is_bound or is_new) and index < story.last else html)
     return "".join(f"<div>{row}</div>" for row in rows)

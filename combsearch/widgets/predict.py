@@ -34,10 +34,10 @@ def reply(story: SearchStory, cursor: int, guess: int | list[int]) -> dict[str, 
     backs_up = base is not here and base in here.path() and cursor not in story.tree.made
     outcome = f"The search places {placed}."
     if backs_up:
+        count = len(here.marks - base.marks)
+        moves = "one move" if count == 1 else f"{count} moves"
         stuck = story.why_stuck(here) if here.dead_at else "This board is done with."
-        outcome = (
-            f"{stuck} The search takes back {len(here.marks - base.marks)}, and places {placed}."
-        )
+        outcome = f"{stuck} The search takes back {moves}, and places {placed}."
     if mark == target.mark:
         reason = "" if backs_up else " It is the first safe choice in the code's order."
         return {"to": target.born, "say": f"Right. {outcome}{reason}"}

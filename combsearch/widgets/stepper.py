@@ -89,7 +89,7 @@ class Stepper(Widget):
         self._recent.append(self)
         while sum(x._size for x in self._recent) - self._size > MOST_KEPT:
             oldest = self._recent.pop(0)
-            oldest._runs = oldest._stories = []
+            oldest._runs, oldest._stories = [], []
 
     def _reply(self, request: dict[str, Any]) -> Any:
         if not self._stories:

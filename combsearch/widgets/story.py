@@ -69,6 +69,8 @@ class Story:
                 return f"{site.text} is {as_text(held)}, which counts as {value.lower()}."
             case "test":
                 return f"{site.text} is {value}."
+            case "collect" if site.text == "SetComp" and self._is_repeat(index):
+                return f"Collect {value}, which the set already has."
             case "collect":
                 return f"{'Hand over' if site.text == 'GeneratorExp' else 'Collect'} {value}."
             case "yield":
@@ -81,7 +83,26 @@ class Story:
                 return site.text
         if site.binds:
             return f"{'Back from the call: now' if site.after_call else 'Now'} {bindings(step)}."
-        return f"{'Back from' if site.after_call else 'Run'} {site.text}."
+        if site.after_call:
+            return f"Back from {site.text.removeprefix('yield from ')}."
+        now = [f"{name} = {as_text(step.variables[name], 40)}" for name in self.changed(index)]
+        return f"Run {site.text}{': now ' * bool(now)}{', '.join(now[:2])}."
+
+    def changed(self, index: int) -> list[str]:
+        """The variables that differ from the step before, if that was in the same call."""
+        step, before = self.step(index), self.step(max(index - 1, 0))
+        old = before.variables if before.call is step.call else step.variables
+        return [
+            name
+            for name, new in step.variables.items()
+            if old.get(name, FUNCTION) is not new
+            if name not in old or as_text(old[name], 2000) != as_text(new, 2000)
+        ]
+
+    def _is_repeat(self, index: int) -> bool:
+        items, count = self._collections[index]
+        earlier = {as_text(step.value, 500) for step in items[max(0, count - 50) : count - 1]}
+        return as_text(self.step(index).value, 500) in earlier
 
     def stops(self) -> list[int]:
         """Where the coarse mode stops."""
@@ -127,11 +148,24 @@ class SearchStory(Story):
 
     def is_verdict(self, index: int) -> bool:
         """Is this the last of the tests that a mark is put to?"""
-        tests = ("test", "scan")
-        if index not in self.tries or self.step(index).site.kind not in tests:
+        if (mark := self.tries.get(index)) is None:
             return False
-        same_try = self.tries.get(index + 1) == self.tries[index]
-        return not (same_try and self.step(index + 1).site.kind in tests)
+        start = index
+        while self.tries.get(start - 1) == mark:
+            start -= 1
+        fresh: set[str] = set()  # a test that mentions none of these is about something else
+        last_test = None
+        while self.tries.get(start) == mark:
+            site = self.step(start).site
+            if (
+                site.kind == "scan"
+                or site.kind == "test"
+                and (fresh & set(site.reads) or not fresh)
+            ):
+                last_test = start
+            fresh.update(site.binds)
+            start += 1
+        return index == last_test
 
     def say(self, index: int) -> str:
         node = self.node(index)
@@ -149,7 +183,8 @@ class SearchStory(Story):
         if node.marks < before.marks and index - 1 not in self.tree.made:
             taken = len(before.marks) - len(node.marks)
             what = self.describe(*before.marks - node.marks) if taken == 1 else f"{taken} choices"
-            return f"Backtrack: take back {the(what)}."
+            then = f" Try {self.describe(self.tries[index])}." if index in self.tries else ""
+            return f"Backtrack: take back {the(what)}.{then}"
         if index in self.tries and self.step(index).site.kind == "bind":
             left = sorted(map(self.describe, self._leftovers.get(index, ())))
             warning = f" Nothing took back {the(left[0])}, from the try before." if left else ""

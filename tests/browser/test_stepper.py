@@ -157,7 +157,7 @@ def test_predict_mode_asks_and_says_why(lab):
     expect(stepper.root.locator("td:focus")).to_have_count(1)
     for key in "ArrowDown", "ArrowRight", "ArrowRight", "ArrowRight", "Enter":
         page.keyboard.press(key)
-    stepper.says("Right. Every square in row 2 is attacked. The search takes back 1, and places")
+    stepper.says("Right. Every square in row 2 is attacked. The search takes back one move")
 
 
 def test_side_by_side_the_generator_finds_a_solution_first(lab):

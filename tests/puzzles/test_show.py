@@ -31,7 +31,7 @@ def test_a_board_a_gallery_and_a_sudoku():
         ({0, 1}, "no order"),
         ("1302", "takes a placement"),
         (None, "takes a placement"),
-        ({(0, 9): 1}, "each 0 to 8"),
+        ({(0, 9): 1}, "each from 0 to 8"),
         ({(0, 0): "x"}, "from 1 to 9"),
     ],
 )

@@ -489,3 +489,79 @@ def solve(n, cols=(), down=0, left=0, right=0):
         if not bit & (down | left | right):
             total += solve(n, (*cols, col), down | bit, (left | bit) << 1, (right | bit) >> 1)
     return total
+
+
+# %% a global made during the run, written and then tested
+def clear(k):
+    return all(abs(at[r] - at[k]) not in (0, k - r) for r in range(k))
+
+
+def search(k):
+    if k == len(at):
+        return 1
+    total = 0
+    for col in range(len(at)):
+        at[k] = col
+        if clear(k):
+            total += search(k + 1)
+    return total
+
+
+def solve(n):
+    global at
+    at = [0] * n
+    return search(0)
+
+
+# %% the last queen is counted, and never placed
+def solve(n, qs=()):
+    total = 0
+    for c in range(n):
+        if all(abs(c - q) not in (0, len(qs) - r) for r, q in enumerate(qs)):
+            if len(qs) == n - 1:
+                total += 1
+            else:
+                total += solve(n, (*qs, c))
+    return total
+
+
+# %% counting from 1
+def solve(n, qs=()):
+    if len(qs) == n:
+        yield qs
+        return
+    for c in range(1, n + 1):
+        if all(abs(c - q) not in (0, len(qs) - r) for r, q in enumerate(qs)):
+            yield from solve(n, (*qs, c))
+
+
+# %% a board object inside a solver object, with attacked squares marked
+class Board:
+    def __init__(self, rows):
+        self.rows = rows
+
+    def with_queen(self, row, col):
+        rows = [line[:] for line in self.rows]
+        for r, line in enumerate(rows[row:]):
+            for c in {col - r, col, col + r} & set(range(len(line))):
+                line[c] = "x" if r else "Q"
+        return Board(rows)
+
+
+class Game:
+    def count(self, row):
+        board, total = self.board, 0
+        if row == len(board.rows):
+            return 1
+        for col in range(len(board.rows)):
+            if board.rows[row][col] == " ":
+                self.board = board.with_queen(row, col)
+                total += self.count(row + 1)
+                self.board = board
+        return total
+
+
+def solve(n):
+    game = Game()
+    game.board = Board([[" "] * n for _ in range(n)])
+    return game.count(0)

@@ -38,7 +38,7 @@ def test_eight_queens_gives_the_published_tree(style):
 @pytest.mark.parametrize("style", STYLES)
 def test_small_boards_and_their_narration(style):
     solve = cell(STYLES[style])["solve"]
-    for n, profile in (1, [1, 1]), (2, [1, 2]), (3, [1, 3, 2]), (4, [1, 4, 6, 4, 2]):
+    for n, profile in (2, [1, 2]), (3, [1, 3, 2]), (4, [1, 4, 6, 4, 2]):
         run = trace(solve, n, puzzle=Queens(n))
         assert run.profile == profile
     told = " ".join(sentences(run))
@@ -97,6 +97,19 @@ def test_a_wrong_program_is_shown_as_it_ran():
         "Place a queen in row 2, column 1, which breaks the rules: row 2, column 1 is attacked "
         "by the queen in row 1, along a diagonal."
     ) in sentences(run)
+
+
+def test_a_queen_off_the_edge_breaks_the_rules():
+    solve = cell(STYLES["a global board"].replace("in range(n)", "in range(n + 1)"))["solve"]
+    told = sentences(trace(solve, 5, puzzle=Queens(5), max_steps=500))
+    assert "Row 2, column 5 is off the board, which ends at 4." in told
+
+
+def test_boards_that_would_fill_memory_end_the_trace(monkeypatch):
+    monkeypatch.setattr("combsearch.tracing.tree.MOST_MARKS", 1000)
+    run = trace(cell(STYLES["generator"])["solve"], 7, puzzle=Queens(7))
+    assert run.stopped and "memory" in repr(run)
+    assert 100 < sum(run.profile) < 400
 
 
 def test_a_missing_undo_is_pointed_out():

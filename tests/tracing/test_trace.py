@@ -152,7 +152,7 @@ HOSTILE = {
     "exit": ("def f(): raise SystemExit", "SystemExit"),
     "huge": (
         "def f():\n    xs = [list(range(10**6)), 10**10**5, 'x' * 10**7]\n    return xs",
-        "huge",
+        "1,000,000 in all",
     ),
     "cyclic": ("def f():\n    xs = []\n    xs += [xs] * 200\n    return {1: xs}", "Finished"),
     "bad repr": (

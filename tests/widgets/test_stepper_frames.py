@@ -6,7 +6,7 @@ import pytest
 
 from combsearch import Queens, compare, pick, read_sudoku, show, step
 from combsearch.lecture import catalog, sudoku
-from combsearch.lecture.generate import bit_strings
+from combsearch.lecture.generate import bit_strings, freq
 from combsearch.lecture.queens import place_queens, solutions
 from combsearch.widgets import frames
 from tests.cells import cell
@@ -46,6 +46,14 @@ def test_without_a_puzzle_there_is_a_call_tree_with_results():
     assert "→" not in shown[0]["side"]
     assert "bit_strings(1) → ['0', '1']" in shown[-1]["side"]
     assert any("Collected so far: '00', '01', '10'<" in frame["side"] for frame in shown)
+
+
+def test_a_statement_tells_what_it_changed():
+    told = [frame["say"] for frame in every_frame(step(freq, "oo"))]
+    assert "Run counts[item] = counts.get(item, 0) + 1: now counts = {'o': 2}." in told
+    halves = cell("def f(): return {x // 2 for x in (2, 3)}")["f"]
+    told = [frame["say"] for frame in every_frame(step(halves))]
+    assert told[2:5:2] == ["Collect 1.", "Collect 1, which the set already has."]
 
 
 def test_the_query_tests_45_combinations():
@@ -103,7 +111,7 @@ def test_predict_explains_each_kind_of_wrong_guess():
     assert "safe, but not next" in say(1, [1, 3])
     assert "attacked by the queen in row 0, along the column" in say(1, [1, 0])
     assert "tried that already" in say(2, [1, 2])
-    assert "row 2 is attacked. The search takes back 1, and places a queen in row 1" in say(
+    assert "row 2 is attacked. The search takes back one move, and places a queen in row 1" in say(
         2, [2, 0]
     )
     assert stepper._reply({"cursor": born[-1]}) is None
