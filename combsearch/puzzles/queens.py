@@ -167,8 +167,9 @@ def _queens_in(grid: dict[Any, Any]) -> list[Square] | None:
         for x, count in counts.items()
         if x not in EMPTY and not (type(x) is str and count > max(1, len(grid) / 2))
     }
-    is_text = any(type(x) is str for x in signs)
-    return None if is_text and len(signs) > 1 else [sq for sq, x in grid.items() if x in signs]
+    queens = [square for square, x in grid.items() if x in signs]
+    # Numbered queens have a row each. A list of placements, which is no grid, does not.
+    return queens if len(signs) < 2 or len(dict(queens)) == len(queens) else None
 
 
 def _line_between(p: Square, q: Square) -> dict[Square, str]:

@@ -6,7 +6,7 @@ import sys
 import sysconfig
 from collections.abc import Callable
 from contextlib import ExitStack, redirect_stderr, redirect_stdout
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from time import monotonic, process_time
 from types import CodeType, FrameType
@@ -24,7 +24,6 @@ LIBRARIES = (str(PACKAGE), "<frozen", *(sysconfig.get_path(x) for x in ("stdlib"
 COURSE = (str(PACKAGE / "lecture"), str(PACKAGE / "exercises"))
 
 
-@cache
 def is_students(filename: str) -> bool:
     """Is this a student's cell or file, or course code that stands in for one?"""
     is_library = filename.startswith(LIBRARIES) or "site-packages" in filename
@@ -95,7 +94,7 @@ class Budget:
         try:
             cost = self._costs[id(code)][0]
         except KeyError:
-            cost = self._costs.setdefault(id(code), (_cost(code), code))[0]
+            cost = self._costs.setdefault(id(code), (_cost(code, code.co_filename), code))[0]
         if cost > 0:
             self.spent += cost
             if self.spent < self._next_count and monotonic() < self._next_time:
@@ -150,9 +149,10 @@ _ASIDE, _PENDING = Budget.aside.__code__, object()
 _FREE, _BY_LINE, _BY_INSTRUCTION = 0, -1, -2
 
 
-def _cost(code: CodeType) -> int:
+@lru_cache(maxsize=1024)
+def _cost(code: CodeType, filename: str) -> int:
     """Code with no loop is charged for its lines as it starts, which is quicker than watching."""
-    if not is_students(code.co_filename):
+    if not is_students(filename):
         return _FREE
     branches = [x for x in dis.get_instructions(code) if "JUMP" in x.opname]
     jumps = [x for x in branches if "BACKWARD" in x.opname]

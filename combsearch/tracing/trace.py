@@ -144,7 +144,7 @@ class _Run:
                 detail = " ".join(x[:200] if type(x) is str else as_text(x) for x in args[:3])
                 return f"{type(self.raised).__name__}: {detail}".removesuffix(": ")
         if self.has_enough:
-            return f"Paused at max_results={self.max_results}, with {as_text(self.result)}."
+            return f"That is all that max_results={self.max_results} asked for."
         return f"Finished. It {'yielded' if self.is_lazy else 'returned'} {as_text(self.result)}."
 
 

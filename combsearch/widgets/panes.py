@@ -23,7 +23,7 @@ COLOURS: dict[Any, str] = {
     Token.Comment: "comment",
 }
 WHOLE_CALL_TREE = 15  # calls; a larger tree shows only the way to the current call
-VARIABLES_ROOM = 260  # characters
+VARIABLES_ROOM = 300  # characters
 NEARBY = 100  # lines of a long function
 
 
