@@ -353,6 +353,7 @@ function render({ model, el }) {
 
   root.addEventListener("click", ({ target }) => actions[target.dataset.do]?.());
   field("pencil").onchange = draw;
+  field("editing").onchange = () => report("");
   field("text").oninput = ({ inputType }) => inputType === "insertFromPaste" && actions.load();
   field("file").onchange = ({ target }) => {
     if (target.files.length) read(target.files[0]);

@@ -87,6 +87,7 @@ def test_the_keyboard_types_a_puzzle_and_nothing_loses_the_entries(lab):
     keys.type(line(PUZZLE).replace(".", " "))
     assert board.line == line(PUZZLE)
     board.root.get_by_label("Edit clues").uncheck()
+    board.says(f"No clash. {81 - len(PUZZLE)} to go.")
     board.cell(*next(iter(PUZZLE))).press("Delete")
     board.says("That is a clue")
 
