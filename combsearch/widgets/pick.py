@@ -57,14 +57,14 @@ class Picker(ipywidgets.VBox):  # type: ignore[misc]
     def _show(self, result: Any) -> None:
         self._data, self._metadata = _formats(result)
         if not isinstance(result, ipywidgets.Widget):
-            html = _as_html(self._data, self._metadata)
+            html = _as_html(self._data, self._metadata) + getattr(result, "_caption", str)()
             result = ipywidgets.HTML(
                 f'<div class="jp-RenderedHTMLCommon" style="line-height:1.4">{html}</div>'
             )
         replaced, self.children = self.children[1:], (self._row, result)
         for widget in replaced:
             if widget is not result:
-                widget.close()  # or each stepper that was ever picked keeps its trace
+                widget.close()  # or the page keeps every widget that was ever picked
 
     def __repr__(self) -> str:
         return f"<Picker of {', '.join(menu.description for menu in self._menus)}>"
@@ -95,6 +95,4 @@ def _as_html(data: dict[str, Any], metadata: dict[str, Any]) -> str:
     png = png if isinstance(png, str) else b64encode(png).decode()
     width = f' width="{about["width"]}"' if "width" in about else ""
     alt = escape(about.get("alt", ""))
-    return (
-        f'<img src="data:image/png;base64,{png}" alt="{alt}"{width}><p aria-hidden="true">{alt}</p>'
-    )
+    return f'<img src="data:image/png;base64,{png}" alt="{alt}"{width}>'
