@@ -16,6 +16,7 @@ from combsearch.tracing.snapshots import Label
 from combsearch.tracing.tree import Node, Tree
 
 REFUSALS = ("continue", "break", "pass", "end")
+ENOUGH = 0.9  # of the marks placed, which a recipe must name
 SAMPLE = 24  # boards on which a recipe is tested
 
 
@@ -119,19 +120,20 @@ def _recipe(site: Site, visits: dict[Node, list[Step]]) -> Sequence[Term] | None
     samples = [(step, node) for node, steps in visits.items() for step in steps[:200]]
     terms = {term: [term.of(*sample) for sample in samples] for term in _terms(samples)}
 
-    def covers(columns: Sequence[int], recipe: Sequence[Term]) -> bool:
+    def cover(columns: Sequence[int], recipe: Sequence[Term]) -> float:
         named = set(zip((node for _, node in samples), *map(terms.get, recipe), strict=True))
         wanted = {(node, *(mark[i] for i in columns)) for node, mark in placed}
-        return len(wanted & named) >= 0.9 * len(wanted)
+        return len(wanted & named) / len(wanted)
+
+    def is_chosen_here(recipe: Sequence[Term]) -> bool:
+        used = {site.names[term.slot] for term in recipe if term.slot is not None}
+        return not used.isdisjoint(site.binds if site.kind == "bind" else site.reads)
 
     columns = range(widths.pop())
-    options = [[term for term in terms if covers([i], [term])] for i in columns]
-    for recipe in islice(product(*options), 200):
-        used = {site.names[term.slot] for term in recipe if term.slot is not None}
-        chosen_here = used & set(site.binds if site.kind == "bind" else site.reads)
-        if chosen_here and covers(columns, recipe):
-            return recipe
-    return None
+    options = [[term for term in terms if cover([i], [term]) >= ENOUGH] for i in columns]
+    recipes = filter(is_chosen_here, islice(product(*options), 200))
+    best = max(recipes, key=lambda recipe: cover(columns, recipe), default=None)
+    return best if best and cover(columns, best) >= ENOUGH else None
 
 
 def _terms(samples: list[tuple[Step, Node]]) -> list[Term]:
