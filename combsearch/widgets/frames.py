@@ -109,6 +109,7 @@ def still(story: Story, title: str) -> str:
         f"<p><b>{escape(title)}</b>, step {index + 1:,} of {story.last + 1:,}: "
         f"{escape(shown['say'])}</p>"
         f"{box}{plain(shown['code'])}{plain(shown['variables'])}</div>{box}{side}</div>"
+        + (f"<p>{escape(tree.advice)}</p>" if (tree := story.trace._tree) and tree.advice else "")
     )
 
 

@@ -155,7 +155,8 @@ def calls_pane(story: Story, index: int) -> str:
 
 def _call_row(story: Story, call: Call, index: int, indent: int, is_current: bool) -> str:
     start = story.step(call.start)
-    text = f"{start.site.text}({bindings(start, named=False)})"
+    given = bindings(start, named=False)
+    text = f"{start.site.text}({given if len(given) <= 70 else '…'})"
     if call.end is not None and call.end <= index:
         is_generator = start.site.scope.is_generator
         text += " is used up" if is_generator else f" → {as_text(story.step(call.end).value, 36)}"

@@ -14,7 +14,7 @@ const CONTROLS = `
       <button data-jump="dead" title="D, or Shift+D for the one before">Dead end</button>
       <button data-jump="solution" title="S, or Shift+S for the one before">Solution</button>
     </span>
-    <span data-id="options" role="group" aria-label="Your guess" hidden></span>
+    <span data-id="options" class="cs-options" role="group" aria-label="Your guess" hidden></span>
     <label><input data-id="coarse" type="checkbox"> Skip tests</label>
     <label><input data-id="predict" type="checkbox"> Predict</label>
     <label>Speed <select data-id="speed">
@@ -97,7 +97,7 @@ function show(film, element, ask) {
 
   function go(step, sentence = null) {
     [cursor, message, question] = [Math.max(0, Math.min(last, step)), sentence, null];
-    [ui.options.hidden, ui.jumps.hidden] = [true, !views.some((view) => view.tree)];
+    ui.options.hidden = true;
     paint();
   }
 
@@ -141,7 +141,7 @@ function show(film, element, ask) {
     pause();
     consult({ cursor }, (reply) => {
       if (!reply) return go(last);
-      go(reply.at, `Where does the search go next? ${reply.is_square ? "Click a square." : "Choose above."}`);
+      go(reply.at, `Where does the search go next? ${reply.is_square ? "Click a square." : "Choose below."}`);
       question = reply;
       paint();
     });
@@ -156,7 +156,7 @@ function show(film, element, ask) {
     const button = (textContent, index) =>
       Object.assign(document.createElement("button"), { textContent, onclick: () => choose(index) });
     ui.options.replaceChildren(...options.map(button));
-    [ui.options.hidden, ui.jumps.hidden] = [false, true];
+    ui.options.hidden = false;
     ui.options.firstChild.focus({ preventScroll: true });
   }
 
@@ -181,6 +181,8 @@ function show(film, element, ask) {
   };
 
   ui.slider.max = last;
+  ui.jumps.hidden = !views.some((view) => view.tree);
+  views[0].root.append(ui.options);
   ui.counter.style.minWidth = `${2 * (last + 1).toLocaleString("en").length + 2}ch`;
   ui.predict.parentNode.hidden = !ask || views.length > 1 || !views[0].tree;
   const resizing = new ResizeObserver(() => question || paint());

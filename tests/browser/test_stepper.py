@@ -160,6 +160,24 @@ def test_predict_mode_asks_and_says_why(lab):
     stepper.says("Right. Every square in row 2 is attacked. The search takes back one move")
 
 
+def test_predict_mode_offers_choices_where_marks_are_not_squares(lab):
+    page = lab.run_cells(
+        "from combsearch import make_sudoku, step\n"
+        "from combsearch.lecture.sudoku import solve\n"
+        "step(solve, make_sudoku(seed=1, difficulty='easy'))"
+    )
+    stepper = Stepper(page)
+    size = stepper.root.bounding_box()["height"]
+    stepper.root.get_by_label("Predict").check()
+    options = stepper.root.get_by_label("Your guess").get_by_role("button")
+    expect(options).to_have_count(4)
+    assert stepper.root.bounding_box()["height"] == size
+    offered = options.all_inner_texts()
+    options.first.click()
+    stepper.says("The search places")
+    assert any(f"places {text}." in stepper.status.inner_text() for text in offered)
+
+
 def test_side_by_side_the_generator_finds_a_solution_first(lab):
     page = lab.run_cells(IMPORTS, "compare((place_queens, 6, 6), (solutions, 6), puzzle=Queens(6))")
     stepper = Stepper(page)
