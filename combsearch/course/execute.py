@@ -1,8 +1,10 @@
 """Run a notebook, and leave outputs that read well with no kernel."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from subprocess import DEVNULL
+from typing import Any
 
 from nbclient import NotebookClient
 from nbformat import NotebookNode
@@ -33,6 +35,13 @@ def execute(notebook: NotebookNode, folder: Path, *, embed: bool = False) -> Non
         for index, cell in enumerate(notebook.cells):
             client.execute_cell(cell, index, execution_count=client.code_cells_executed + 1)
     notebook.metadata.update(METADATA)  # the kernel adds its version, which differs by machine
-    for cell in notebook.cells:
+    keep_stills(notebook)
+
+
+def keep_stills(notebook: Mapping[str, Any]) -> None:
+    """Drop the live view of each widget that has a still. Without its kernel it is an error."""
+    for cell in notebook.get("cells", []):
         for output in cell.get("outputs", []):
-            output.get("data", {}).pop(WIDGET_VIEW, None)  # without its kernel it is an error
+            data = output.get("data", {})
+            if "text/html" in data or "image/png" in data:
+                data.pop(WIDGET_VIEW, None)

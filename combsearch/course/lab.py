@@ -7,11 +7,14 @@ from typing import Any
 from jupyter_server.serverapp import flags as server_flags
 from jupyterlab.labapp import LabApp
 
+from combsearch.course.execute import keep_stills
+
 DEFAULTS = {
     "--LabApp.default_url": "/lab/tree/00_start.ipynb",
     "--LabApp.news_url": "None",
     "--LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
     "--LabApp.extension_manager": "readonly",  # the usual one lists what PyPI offers
+    "--ContentsManager.pre_save_hook": "combsearch.course.lab.before_save",
 }
 
 
@@ -48,6 +51,12 @@ def without_news(_handler: object, page: dict[str, Any]) -> dict[str, Any]:
     """With news turned off, the page would still open with a box that offers it."""
     disabled = [*page.get("disabledExtensions", []), "@jupyterlab/apputils-extension:announcements"]
     return page | {"disabledExtensions": disabled}
+
+
+def before_save(model: dict[str, Any], **_: Any) -> None:
+    """So that a notebook opened tomorrow shows pictures, and not "model not found"."""
+    if model.get("type") == "notebook":
+        keep_stills(model.get("content") or {})
 
 
 def launch(folder: Path, options: list[str]) -> None:

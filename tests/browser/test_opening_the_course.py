@@ -69,6 +69,12 @@ def test_lab_steps_the_queens_with_no_network(browser, tmp_path, monkeypatch):
             expect(tab.page.locator(".jp-mod-current.lm-TabBar-tab")).to_have_text("00_start.ipynb")
             step_the_queens(tab)
             expect(tab.page.locator(".Toastify__toast")).to_have_count(0)  # no offer of news
+            tab.command("docmanager:save")
+            tab.page.reload()  # as on another day: what was saved must not be an error
+            expect(tab.page.get_by_text("This is a still.").first).to_be_attached()
+            saved = (tab.folder / "00_start.ipynb").read_text(encoding="utf-8")
+            assert saved != (ROOT / "notebooks" / "00_start.ipynb").read_text(encoding="utf-8")
+            assert "widget-view" not in saved
             tab.close()
     assert blocked == []
     asked = set(hosts.read_text().split())

@@ -40,7 +40,9 @@ def prose_html(prose: str) -> str:
 def code_html(source: str) -> str:
     formatter = HtmlFormatter(style="bw", noclasses=True, nowrap=True)  # bold and italic, no colour
     style = f"{TINT};color:inherit;margin:6px 0 0;padding:8px 10px;white-space:pre;overflow:auto"
-    return f'<pre style="{style}">{highlight(source, PythonLexer(), formatter).rstrip()}</pre>'
+    html = highlight(source, PythonLexer(), formatter).rstrip()
+    html = html.replace("&quot;", '"').replace("&#39;", "'")  # versions of Pygments differ here
+    return f'<pre style="{style}">{html}</pre>'
 
 
 def card(title: str, colour: str, body: str) -> str:
